@@ -1,0 +1,153 @@
+package lab
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/silicus-lab/silicus/stdlib/random"
+	"github.com/silicus-lab/silicus/stdlib/table"
+	"github.com/silicus-lab/silicus/stdlib/work"
+)
+
+// Limits on one run, far above a study's needs, so that a slip is refused before memory runs out.
+const (
+	MaxSubjects  = 1_000_000
+	MaxQuestions = 50_000_000
+)
+
+// An Agent plays sessions. Its methods may be called from many goroutines.
+type Agent interface {
+	// Origin gives who it is, its label and settings and, if it can play only one game, that game.
+	Origin() table.Origin
+	// Play answers the session's questions until it is done.
+	Play(ctx context.Context, run *Run, seat Seat, s Session) error
+}
+
+// Subjects are the players of one run.
+type Subjects struct {
+	N         int
+	Agent     Agent
+	Personas  []Persona // dealt to the seats in turn
+	IDs       []string  // the seats' ids; by default the game's clients, or else 1 to N
+	StandsFor []string  // the sources that IDs came from
+}
+
+// A Run holds the settings of one call of [Play]. Zero values mean defaults.
+type Run struct {
+	Seed uint64
+}
+
+// Play runs the game on every subject and returns one row for each choice.
+func Play(ctx context.Context, game Game, who Subjects, run Run) (*table.Table, error) {
+	seats, err := Seats(game, who, run.Seed)
+	if err != nil {
+		return nil, err
+	}
+	origin, err := Describe(game, who, run.Seed)
+	if err != nil {
+		return nil, err
+	}
+	played := make([]Session, len(seats))
+	err = work.Each(ctx, len(seats), func(ctx context.Context, i int) error {
+		session, err := game.Start(seats[i])
+		if err != nil {
+			return err
+		}
+		played[i] = session
+		return who.Agent.Play(ctx, &run, seats[i], session)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return Gather(game, origin, seats, played)
+}
+
+// Seats gives each subject an id, a persona and a seed. Adding subjects leaves the earlier seats as they were.
+func Seats(game Game, who Subjects, seed uint64) ([]Seat, error) {
+	if who.N < 1 || who.N > MaxSubjects {
+		return nil, fmt.Errorf("a run takes 1 to %d subjects, not %d", MaxSubjects, who.N)
+	}
+	ids := who.IDs
+	if g, ok := game.(ClientGame); ok && g.Clients() != nil {
+		if ids != nil && !slices.Equal(ids, g.Clients()) {
+			return nil, fmt.Errorf("the subjects stand in for other people than the game's clients; make both from one table")
+		}
+		ids = g.Clients()
+	}
+	if ids != nil && who.N > len(ids) {
+		return nil, fmt.Errorf("there are %d subjects for only %d clients; each subject takes one client", who.N, len(ids))
+	}
+	seats := make([]Seat, who.N)
+	for i := range seats {
+		seat := Seat{Index: i, ID: strconv.Itoa(i + 1)}
+		if ids != nil {
+			seat.ID = ids[i]
+		}
+		if len(who.Personas) > 0 {
+			seat.Persona = who.Personas[i%len(who.Personas)]
+		}
+		seat.Seed = random.Derive(seed, "seat", seat.ID)
+		seats[i] = seat
+	}
+	first, err := game.Start(seats[0])
+	if err != nil {
+		return nil, err
+	}
+	if _, most := first.Progress(); most*who.N > MaxQuestions {
+		return nil, fmt.Errorf("%d subjects with up to %d questions each pass the limit of %d questions a run", who.N, most, MaxQuestions)
+	}
+	return seats, nil
+}
+
+// Describe returns the origin of a run. Its source depends on everything but the number of
+// subjects, because the first 300 of 310 subjects are the same 300.
+func Describe(game Game, who Subjects, seed uint64) (table.Origin, error) {
+	origin, agent := game.Origin(), who.Agent.Origin()
+	if agent.Game != "" && agent.Game != origin.Game {
+		return origin, fmt.Errorf("%s plays the %s game, not the %s game", agent.Label, agent.Game, origin.Game)
+	}
+	origin.Who, origin.Label = agent.Who, agent.Label
+	origin.StandsFor = slices.Concat(origin.StandsFor, who.StandsFor)
+	origin.Notes = slices.Concat(origin.Notes, agent.Notes)
+	settings := map[string]string{"run seed": strconv.FormatUint(seed, 10)}
+	maps.Copy(settings, origin.Settings)
+	maps.Copy(settings, agent.Settings)
+	for _, p := range who.Personas {
+		settings["persona "+p.Name] = p.Text
+	}
+	origin.Settings = settings
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", origin.Game, settings, who.Personas, origin.StandsFor))
+	origin.Source = fmt.Sprintf("%s #%x", origin.Label, sum[:4])
+	return origin, nil
+}
+
+// Gather turns played sessions, one for each seat, into the run's table.
+func Gather(game Game, origin table.Origin, seats []Seat, played []Session) (*table.Table, error) {
+	ids, personas := make([]string, len(seats)), make([]string, len(seats))
+	total := 0
+	for i, seat := range seats {
+		ids[i], personas[i] = seat.ID, seat.Persona.Name
+		total += played[i].Rows()
+	}
+	seatOfRow := make([]int, 0, total)
+	for i, session := range played {
+		for range session.Rows() {
+			seatOfRow = append(seatOfRow, i)
+		}
+	}
+	own := game.Columns(played)
+	columns := []table.Column{table.Repeat(table.Source, origin.Source, total), table.IDs(table.Subject, ids).Take(seatOfRow)}
+	const persona = "persona"
+	if personas[0] != "" && !slices.ContainsFunc(own, func(c table.Column) bool { return c.Name == persona }) {
+		columns = append(columns, table.Texts(persona, personas).Take(seatOfRow))
+	}
+	t, err := table.New(append(columns, own...)...)
+	if err != nil {
+		return nil, err
+	}
+	return t.WithOrigins(origin), nil
+}

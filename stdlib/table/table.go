@@ -1,0 +1,141 @@
+// Package table holds the one kind of value that Silicus passes around.
+//
+// A [Table] is an immutable list of typed [Column] values with the [Origin] of its rows.
+// Three column names have a meaning everywhere: [Arm], [Source] and [Subject].
+// [Table.Subjects] and [Table.GroupBy] split a table into [Groups], and [Stack] joins tables end to end.
+package table
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/silicus-lab/silicus/internal/suggest"
+)
+
+// The columns that say whose a row is.
+const (
+	Arm     = "arm"     // the label that a user gave to a part of the data
+	Source  = "source"  // the run, class, data set or file; see [Origin]
+	Subject = "subject" // the id within that source
+)
+
+// A Table is an immutable list of columns of one length.
+type Table struct {
+	columns []Column
+	origins []Origin
+}
+
+// New returns a table with no origin.
+func New(columns ...Column) (*Table, error) {
+	seen := make(map[string]bool, len(columns))
+	for _, c := range columns {
+		if c.Len() != columns[0].Len() {
+			return nil, fmt.Errorf("column %q has %d values but column %q has %d", c.Name, c.Len(), columns[0].Name, columns[0].Len())
+		}
+		if seen[c.Name] {
+			return nil, fmt.Errorf("two columns are named %q", c.Name)
+		}
+		seen[c.Name] = true
+	}
+	return &Table{columns: slices.Clone(columns)}, nil
+}
+
+// Derive returns a table of results computed from t, which inherits t's origins.
+func (t *Table) Derive(columns ...Column) (*Table, error) {
+	derived, err := New(columns...)
+	if err != nil {
+		return nil, err
+	}
+	return derived.WithOrigins(t.origins...), nil
+}
+
+// Len returns the number of rows.
+func (t *Table) Len() int {
+	if len(t.columns) == 0 {
+		return 0
+	}
+	return t.columns[0].Len()
+}
+
+// Columns returns the columns in order.
+func (t *Table) Columns() []Column { return slices.Clone(t.columns) }
+
+// Names returns the names of the columns in order.
+func (t *Table) Names() []string {
+	names := make([]string, len(t.columns))
+	for i, c := range t.columns {
+		names[i] = c.Name
+	}
+	return names
+}
+
+func (t *Table) index(name string) int {
+	return slices.IndexFunc(t.columns, func(c Column) bool { return c.Name == name })
+}
+
+// Has reports whether the table has all these columns.
+func (t *Table) Has(names ...string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { return t.index(name) < 0 })
+}
+
+// Present returns those of names that are columns of the table.
+func (t *Table) Present(names ...string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return t.index(name) < 0 })
+}
+
+// Column returns the column with this name.
+func (t *Table) Column(name string) (Column, error) {
+	i := t.index(name)
+	if i < 0 {
+		return Column{}, suggest.Unknown("column", name, t.Names())
+	}
+	return t.columns[i], nil
+}
+
+// Floats returns a column as numbers. The caller must not change the result.
+func (t *Table) Floats(name string) ([]float64, error) {
+	c, err := t.Column(name)
+	if err != nil {
+		return nil, err
+	}
+	return c.Floats()
+}
+
+// Strings returns a column as text.
+func (t *Table) Strings(name string) ([]string, error) {
+	c, err := t.Column(name)
+	return c.Strings(), err
+}
+
+// With returns the table with these columns added, each in place of any column of its name.
+func (t *Table) With(columns ...Column) (*Table, error) {
+	all := t.Columns()
+	for _, c := range columns {
+		if i := t.index(c.Name); i >= 0 {
+			all[i] = c
+		} else {
+			all = append(all, c)
+		}
+	}
+	return t.Derive(all...)
+}
+
+// Take returns the given rows, in the given order.
+func (t *Table) Take(rows []int) *Table {
+	taken := &Table{columns: make([]Column, len(t.columns))}
+	for i, c := range t.columns {
+		taken.columns[i] = c.Take(rows)
+	}
+	return taken.WithOrigins(t.origins...)
+}
+
+// Where returns the rows that keep accepts.
+func (t *Table) Where(keep func(row int) bool) *Table {
+	var rows []int
+	for row := range t.Len() {
+		if keep(row) {
+			rows = append(rows, row)
+		}
+	}
+	return t.Take(rows)
+}
