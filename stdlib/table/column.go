@@ -1,7 +1,6 @@
 package table
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -128,7 +127,7 @@ func (c Column) Float(i int) (float64, error) {
 	}
 	v, err := strconv.ParseFloat(c.Text(i), 64)
 	if err != nil {
-		return 0, fmt.Errorf("column %q holds text, not numbers: row %d is %q", c.Name, i+1, c.Text(i))
+		return 0, RowErrorf(i, "column %q holds the text %.60q, not a number", c.Name, c.Text(i))
 	}
 	return v, nil
 }

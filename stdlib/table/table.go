@@ -139,3 +139,18 @@ func (t *Table) Where(keep func(row int) bool) *Table {
 	}
 	return t.Take(rows)
 }
+
+// A RowError is a fault in one row. Whoever read the table from a file can name the file's line instead.
+type RowError struct {
+	Row int // from 0
+	Err error
+}
+
+// RowErrorf returns a [RowError] for the row with this index.
+func RowErrorf(row int, format string, args ...any) error {
+	return &RowError{Row: row, Err: fmt.Errorf(format, args...)}
+}
+
+func (e *RowError) Error() string { return fmt.Sprintf("row %d: %v", e.Row+1, e.Err) }
+
+func (e *RowError) Unwrap() error { return e.Err }
