@@ -6,7 +6,10 @@ package dsl
 
 import (
 	"context"
+	"io/fs"
 	"sync"
+
+	"github.com/silicus-lab/silicus/stdlib/store"
 )
 
 // A Bundle is one thing to display, by MIME type. Images are []byte and all else is a string.
@@ -27,8 +30,10 @@ type Host interface {
 type Notebook struct {
 	host Host
 
-	mu      sync.Mutex
-	running *cell
+	mu           sync.Mutex
+	running      *cell
+	opened       *store.Store
+	openedFolder fs.FileInfo
 }
 
 // New returns a notebook whose words run on host.

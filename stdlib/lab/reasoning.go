@@ -1,0 +1,25 @@
+package lab
+
+import "strings"
+
+// The tags that models put around their reasoning.
+var reasoningTags = [][2]string{{"<think>", "</think>"}, {"<thinking>", "</thinking>"}, {"<reasoning>", "</reasoning>"}, {"[THINK]", "[/THINK]"}}
+
+// WithoutReasoning returns the part of a reply that is meant as the answer: what follows the last
+// closing tag, whose opening tag a chat template may have swallowed, up to any reasoning that never closes.
+// If nothing follows, it is what came before the first opening tag.
+func WithoutReasoning(reply string) string {
+	for _, tags := range reasoningTags {
+		opening, closing := tags[0], tags[1]
+		after := reply
+		if i := strings.LastIndex(reply, closing); i >= 0 {
+			after = reply[i+len(closing):]
+		}
+		after, _, _ = strings.Cut(after, opening)
+		if before, _, opened := strings.Cut(reply, opening); opened && strings.TrimSpace(after) == "" && !strings.Contains(before, closing) {
+			after = before
+		}
+		reply = after
+	}
+	return strings.TrimSpace(reply)
+}
