@@ -1,0 +1,253 @@
+package persuasion
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+// A Review is what one guest wrote about a hotel.
+type Review struct {
+	ID, Liked, Disliked string
+	Score               float64
+	Chance              float64 // that a player who only reads the text goes
+	Features            Features
+
+	row int32 // in the catalogue's table
+}
+
+// A Hotel is a list of reviews.
+type Hotel struct {
+	ID, Name string
+	Reviews  []Review
+
+	average float64
+	picks   [numPicks]*Review
+}
+
+// A Catalogue is an immutable list of hotels.
+type Catalogue struct {
+	hotels []Hotel
+	source string // of the features
+	table  *table.Table
+	codes  table.Column // each review's features, as a choices table spells them
+}
+
+// Table returns the hotels in the standard columns.
+func (c *Catalogue) Table() *table.Table { return c.table }
+
+// hotelColumns are the columns that hotels need, under the names that people give them.
+var hotelColumns = [][]string{
+	{"hotel", "hotel id", "hotel name", "name"},
+	{"liked", "positive", "positive review", "pros", "likes"},
+	{"disliked", "negative", "negative review", "cons", "dislikes"},
+	{"score", "reviewer score", "review score", "rating"},
+}
+
+// NewCatalogue reads a table with one row a review and the columns hotel, liked, disliked and score.
+// Features and chances of going that it lacks are computed from the text.
+func NewCatalogue(t *table.Table) (*Catalogue, error) {
+	var needed [4]table.Column
+	for i, names := range hotelColumns {
+		var ok bool
+		if needed[i], ok = find(t, names...); !ok {
+			return nil, fmt.Errorf("hotels need the columns hotel, liked, disliked and score, with one row a review; %s is not among %s",
+				names[0], strings.Join(t.Names(), ", "))
+		}
+	}
+	if t.Len() == 0 {
+		return nil, errors.New("the table of hotels has no rows")
+	}
+	reviews, source, err := readReviews(t, needed[1], needed[2], needed[3])
+	if err != nil {
+		return nil, err
+	}
+	names, named := find(t, "name", "hotel name")
+	var hotels []Hotel
+	index := map[string]int{}
+	for row, review := range reviews {
+		id := strings.TrimSpace(needed[0].Text(row))
+		if id == "" {
+			return nil, fmt.Errorf("row %d names no hotel; repeat the hotel on each of its reviews", row+1)
+		}
+		i, known := index[id]
+		if !known {
+			i, index[id] = len(hotels), len(hotels)
+			hotels = append(hotels, Hotel{ID: id})
+			if named {
+				hotels[i].Name = names.Text(row)
+			}
+		}
+		if slices.ContainsFunc(hotels[i].Reviews, func(r Review) bool { return r.ID == review.ID }) {
+			return nil, fmt.Errorf("hotel %s has review %s twice; give each review an id of its own", id, review.ID)
+		}
+		if len(hotels[i].Reviews) == MaxReviews {
+			return nil, fmt.Errorf("hotel %s has more than %d reviews; keep a sample of them", id, MaxReviews)
+		}
+		hotels[i].Reviews = append(hotels[i].Reviews, review)
+	}
+	return newCatalogue(hotels, source, t.Origins()...), nil
+}
+
+// MaxReviews is the most reviews that one hotel may have.
+const MaxReviews = 10_000
+
+func readReviews(t *table.Table, liked, disliked, score table.Column) (reviews []Review, source string, err error) {
+	scores, err := complete(score)
+	if err != nil {
+		return nil, "", err
+	}
+	features, source, err := readFeatures(t)
+	if err != nil {
+		return nil, "", err
+	}
+	var chances []float64
+	if c, ok := find(t, "chance"); ok {
+		if chances, err = complete(c); err != nil {
+			return nil, "", err
+		}
+	}
+	ids, numbered := find(t, "review id", "review")
+	reviews = make([]Review, t.Len())
+	for row := range reviews {
+		r := &reviews[row]
+		*r = Review{ID: strconv.Itoa(row + 1), Liked: liked.Text(row), Disliked: disliked.Text(row), Score: scores[row]}
+		if numbered {
+			r.ID = cmp.Or(strings.TrimSpace(ids.Text(row)), r.ID)
+		}
+		if features == nil || chances == nil {
+			r.Features, r.Chance = Analyse(r.Liked, r.Disliked)
+		}
+		if features != nil {
+			r.Features = features[row]
+		}
+		if chances != nil {
+			if r.Chance = chances[row]; r.Chance < 0 || r.Chance > 1 {
+				return nil, "", fmt.Errorf("a chance runs from 0 to 1, but row %d has %v", row+1, r.Chance)
+			}
+		}
+	}
+	return reviews, source, nil
+}
+
+// readFeatures returns the features that a table of hotels brings, or nil if they are to be computed.
+// Computed ones are computed again, because the text may have been edited since.
+func readFeatures(t *table.Table) ([]Features, string, error) {
+	source := ""
+	if c, ok := find(t, "featureSource"); ok {
+		source = c.Text(0)
+		for row := range t.Len() {
+			if c.Text(row) != source {
+				return nil, "", mixedSources(source, c.Text(row))
+			}
+		}
+	}
+	if _, any := find(t, FeatureNames()...); source == Computed || source == "" && !any {
+		return nil, Computed, nil
+	}
+	features := make([]Features, t.Len())
+	for i, name := range FeatureNames() {
+		c, ok := find(t, name)
+		if !ok {
+			return nil, "", fmt.Errorf("the hotels lack the feature %s; give all %d features, or none and no featureSource", name, NumFeatures)
+		}
+		values, err := completeFlags(c)
+		if err != nil {
+			return nil, "", err
+		}
+		for row, v := range values {
+			features[row].set(i, v != 0)
+		}
+	}
+	return features, cmp.Or(source, "own"), nil
+}
+
+func mixedSources(a, b string) error {
+	return fmt.Errorf("some review features are %q and others %q, which cannot be mixed; play on the same hotels, or give all one source with features(t)", a, b)
+}
+
+// newCatalogue takes the hotels over.
+func newCatalogue(hotels []Hotel, source string, origins ...table.Origin) *Catalogue {
+	var (
+		hotel, name, id, liked, disliked, codes []string
+		scores, chances                         []float64
+		features                                [NumFeatures][]bool
+	)
+	for i := range hotels {
+		h := &hotels[i]
+		h.rank()
+		for j := range h.Reviews {
+			r := &h.Reviews[j]
+			r.row = int32(len(id))
+			hotel, name, id = append(hotel, h.ID), append(name, h.Name), append(id, r.ID)
+			liked, disliked, codes = append(liked, r.Liked), append(disliked, r.Disliked), append(codes, r.Features.code(source))
+			scores, chances = append(scores, r.Score), append(chances, r.Chance)
+			for k := range features {
+				features[k] = append(features[k], r.Features.Has(k))
+			}
+		}
+	}
+	columns := []table.Column{
+		table.IDs("hotel", hotel), table.Texts("name", name), table.IDs("review", id),
+		table.Texts("liked", liked), table.Texts("disliked", disliked),
+		table.Floats("score", scores), table.Floats("chance", chances), table.Repeat("featureSource", source, len(id)),
+	}
+	for k, name := range FeatureNames() {
+		columns = append(columns, table.Bools(name, features[k]))
+	}
+	t, _ := table.New(columns...) // of one length, with distinct names
+	return &Catalogue{hotels: hotels, source: source, table: t.WithOrigins(origins...), codes: table.Texts("features", codes)}
+}
+
+// shown returns the columns of a choices table that describe the reviews in these rows of the catalogue.
+func (c *Catalogue) shown(rows []int) (hotel, review, score, chance, features table.Column) {
+	take := func(name string) table.Column {
+		column, _ := c.table.Column(name)
+		return column.Take(rows)
+	}
+	return take("hotel"), take("review"), take("score"), take("chance"), c.codes.Take(rows)
+}
+
+// The reviews that a tree can pick.
+const (
+	pickBest = iota
+	pickWorst
+	pickMean
+	numPicks
+)
+
+// rank finds the best, the worst and the most average review. The earliest wins a tie.
+// The order of the arithmetic is that of the original game, whose rounding breaks some ties.
+func (h *Hotel) rank() {
+	sum := 0.0
+	for _, r := range h.Reviews {
+		sum += r.Score
+	}
+	h.average = sum / float64(len(h.Reviews))
+	best, worst, mean := &h.Reviews[0], &h.Reviews[0], &h.Reviews[0]
+	for i := range h.Reviews {
+		r := &h.Reviews[i]
+		if r.Score > best.Score {
+			best = r
+		}
+		if r.Score < worst.Score {
+			worst = r
+		}
+		if math.Abs(r.Score-h.average) < math.Abs(mean.Score-h.average) {
+			mean = r
+		}
+	}
+	h.picks = [numPicks]*Review{pickBest: best, pickWorst: worst, pickMean: mean}
+}
+
+// DefaultThreshold is the average score from which a hotel is good.
+const DefaultThreshold = 8
+
+// reaches allows for rounding in the sum, so that scores which average exactly the threshold reach it.
+func reaches(average, threshold float64) bool { return average >= threshold-1e-9 }

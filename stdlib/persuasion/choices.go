@@ -1,0 +1,130 @@
+package persuasion
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+// Standardise gives a loaded table of this game's choices the standard names and kinds of column.
+// It also converts the phone game's logs; see [IsTravel]. Any other table is returned as it is.
+func Standardise(t *table.Table) (*table.Table, error) {
+	if IsTravel(t) {
+		return fromTravel(t)
+	}
+	if !hasAll(t, table.Subject, "game", "round", "review", "went") {
+		return t, nil
+	}
+	columns := t.Columns()
+	for _, name := range []string{table.Subject, "persona", "expert", "game", "round", "hotel", "review", "score", "good", "went", "won", "chance", "features", "ms", "quit"} {
+		c, ok := find(t, name)
+		if !ok || c.Name != name && t.Has(name) {
+			continue
+		}
+		at := slices.Index(t.Names(), c.Name)
+		if slices.Contains([]string{"good", "went", "won", "quit"}, name) {
+			var err error
+			if c, err = flags(c); err != nil {
+				return nil, err
+			}
+		}
+		columns[at] = c.Named(name)
+	}
+	return t.Derive(columns...)
+}
+
+// WithHotels returns the choices with the score, chance and features of each row's review taken from these hotels.
+func WithHotels(choices, hotels *table.Table) (*table.Table, error) {
+	catalogue, err := NewCatalogue(hotels)
+	if err != nil {
+		return nil, err
+	}
+	reviews, _, err := catalogue.lookUp(choices)
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]int, len(reviews))
+	for i, r := range reviews {
+		rows[i] = int(r.row)
+	}
+	_, _, score, chance, features := catalogue.shown(rows)
+	origins := choices.Origins()
+	for i := range origins {
+		attached := map[string]*table.Table{}
+		maps.Copy(attached, origins[i].Attached)
+		attached[attachedHotels] = catalogue.table
+		origins[i].Attached = attached
+		origins[i].Restricted = origins[i].Restricted || catalogue.restricted()
+	}
+	return choices.WithOrigins(origins...).With(score, chance, features)
+}
+
+func (c *Catalogue) restricted() bool {
+	return slices.ContainsFunc(c.table.Origins(), func(o table.Origin) bool { return o.Restricted })
+}
+
+// lookUp finds each row's review and hotel.
+func (c *Catalogue) lookUp(choices *table.Table) ([]*Review, []*Hotel, error) {
+	hotelIDs, err1 := choices.Column("hotel")
+	reviewIDs, err2 := choices.Column("review")
+	if err := errors.Join(err1, err2); err != nil {
+		return nil, nil, fmt.Errorf("these are not choices from the hotel game: %w", err)
+	}
+	byID := map[string]*Hotel{}
+	for i := range c.hotels {
+		byID[c.hotels[i].ID] = &c.hotels[i]
+	}
+	reviews, hotels := make([]*Review, choices.Len()), make([]*Hotel, choices.Len())
+	for row := range reviews {
+		at, id := -1, reviewIDs.Text(row)
+		if hotels[row] = byID[hotelIDs.Text(row)]; hotels[row] != nil {
+			at = slices.IndexFunc(hotels[row].Reviews, func(r Review) bool { return r.ID == id })
+		}
+		if at < 0 {
+			return nil, nil, fmt.Errorf("row %d shows review %q of hotel %q, which these hotels lack; give the hotels that were played on", row+1, id, hotelIDs.Text(row))
+		}
+		reviews[row] = &hotels[row].Reviews[at]
+	}
+	return reviews, hotels, nil
+}
+
+// Shown is what predictors may know about the review in each row of a choices table.
+type Shown struct {
+	Features []Features
+	Chance   []float64 // that a player who only reads the text goes; the caller must not change it
+	Source   string    // of the features: [Published], [Computed], or "tagged by" a model
+}
+
+// Reviews returns what is known about each row's review. Features from two sources are an error.
+func Reviews(choices *table.Table) (Shown, error) {
+	const remedy = `name their hotels with features(t, hotels(...))`
+	if !choices.Has("features", "chance") {
+		return Shown{}, fmt.Errorf("the table has no review features; if it holds choices from the hotel game, %s", remedy)
+	}
+	codes, _ := choices.Column("features")
+	chance, _ := choices.Column("chance")
+	shown := Shown{Features: make([]Features, choices.Len())}
+	parsed := map[string]Features{}
+	for row := range shown.Features {
+		code := codes.Text(row)
+		f, known := parsed[code]
+		if !known {
+			var source string
+			var err error
+			if f, source, err = parseCode(code); err != nil {
+				return Shown{}, fmt.Errorf("row %d: %w; %s", row+1, err, remedy)
+			}
+			if row > 0 && source != shown.Source {
+				return Shown{}, mixedSources(shown.Source, source)
+			}
+			parsed[code], shown.Source = f, source
+		}
+		shown.Features[row] = f
+	}
+	var err error
+	shown.Chance, err = complete(chance)
+	return shown, err
+}

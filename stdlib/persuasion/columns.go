@@ -1,0 +1,99 @@
+package persuasion
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"unicode"
+
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+// plain drops what people vary in a name: letter case, spaces and punctuation.
+func plain(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+// find returns the column that goes by the earliest of these names, however it is spelt.
+func find(t *table.Table, names ...string) (table.Column, bool) {
+	for _, name := range names {
+		for _, c := range t.Columns() {
+			if plain(c.Name) == plain(name) {
+				return c, true
+			}
+		}
+	}
+	return table.Column{}, false
+}
+
+// flags returns a column as true and false. A missing value stays missing.
+func flags(c table.Column) (table.Column, error) {
+	if c.Kind() == table.Bool {
+		return c, nil
+	}
+	values := make([]float64, c.Len())
+	for i := range values {
+		switch strings.ToLower(strings.TrimSpace(c.Text(i))) {
+		case "true", "1", "yes":
+			values[i] = 1
+		case "false", "0", "no":
+		case "":
+			values[i] = math.NaN()
+		default:
+			return c, fmt.Errorf("column %q must hold true or false, but row %d is %q", c.Name, i+1, c.Text(i))
+		}
+	}
+	return table.Numbers(c.Name, table.Bool, values), nil
+}
+
+// complete returns a column as numbers, none of them missing.
+func complete(c table.Column) ([]float64, error) {
+	values, err := c.Floats()
+	for i, v := range values {
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			return nil, fmt.Errorf("column %q has no usable value in row %d; fill it in or drop the row", c.Name, i+1)
+		}
+	}
+	return values, err
+}
+
+// completeFlags returns a column as 0 and 1, none of them missing.
+func completeFlags(c table.Column) ([]float64, error) {
+	c, err := flags(c)
+	if err != nil {
+		return nil, err
+	}
+	return complete(c)
+}
+
+// readPublished parses one of the authors' CSV files into text columns. Without names, the first record gives them.
+func readPublished(data []byte, names ...string) (*table.Table, error) {
+	reader := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(data, []byte("\ufeff"))))
+	reader.FieldsPerRecord = len(names)
+	records, err := reader.ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	if len(records) == 0 {
+		return nil, errors.New("the file is empty")
+	}
+	if names == nil {
+		names, records = records[0], records[1:]
+	}
+	columns, values := make([]table.Column, len(names)), make([]string, len(records))
+	for j, name := range names {
+		for i, record := range records {
+			values[i] = record[j]
+		}
+		columns[j] = table.Texts(name, values)
+	}
+	return table.New(columns...)
+}

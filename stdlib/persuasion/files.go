@@ -1,0 +1,142 @@
+package persuasion
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+// ReadFolder reads hotels from a folder with one file a hotel, named after it. A file is either in
+// the published layout (no header; review id, hotel name, liked, disliked, score), or it is any
+// table with the columns liked, disliked and score, which load opens by its path in the folder.
+func ReadFolder(folder fs.FS, load func(path string) (*table.Table, error)) (*table.Table, error) {
+	t, err := stackFolder(folder, load)
+	if err != nil {
+		return nil, err
+	}
+	c, err := NewCatalogue(t)
+	if err != nil {
+		return nil, err
+	}
+	return c.table, nil
+}
+
+func stackFolder(folder fs.FS, load func(path string) (*table.Table, error)) (*table.Table, error) {
+	var files []string
+	err := fs.WalkDir(folder, ".", func(file string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || file == ".":
+			return err
+		case strings.ContainsAny(entry.Name()[:1], ".~") || entry.Name() == "__MACOSX":
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case !entry.IsDir() && slices.Contains([]string{".csv", ".tsv", ".xlsx", ".parquet"}, strings.ToLower(path.Ext(file))):
+			files = append(files, file)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(files) == 0 {
+		return nil, errors.New("the folder has no .csv, .tsv, .xlsx or .parquet file; hotels take one file each")
+	}
+	// Shorter names first puts 2.csv ahead of 10.csv.
+	slices.SortFunc(files, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	parts, fileOf := make([]*table.Table, len(files)), map[string]string{}
+	for i, file := range files {
+		hotel := strings.TrimSuffix(path.Base(file), path.Ext(file))
+		if other, twice := fileOf[hotel]; twice {
+			return nil, fmt.Errorf("%s and %s name the same hotel; rename or remove one", other, file)
+		}
+		fileOf[hotel] = file
+		if parts[i], err = readHotelFile(folder, file, hotel, load); err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+	}
+	return table.Stack(parts...).WithOrigins(), nil
+}
+
+func readHotelFile(folder fs.FS, file, hotel string, load func(path string) (*table.Table, error)) (*table.Table, error) {
+	data, err := fs.ReadFile(folder, file)
+	if err != nil {
+		return nil, err
+	}
+	t, err := readPublished(data, "review", "name", "liked", "disliked", "score")
+	if err == nil {
+		_, err = t.Floats("score")
+	}
+	if err != nil && load != nil {
+		t, err = load(file)
+	}
+	if err != nil {
+		return nil, err
+	}
+	columns := t.Columns()
+	for _, names := range hotelColumns[1:] {
+		c, ok := find(t, names...)
+		if !ok {
+			return nil, fmt.Errorf("it has no column %s; a hotel's file needs a header with liked, disliked and score", names[0])
+		}
+		if names[0] == "score" {
+			if _, err := complete(c); err != nil {
+				return nil, err
+			}
+		}
+		columns[slices.Index(t.Names(), c.Name)].Name = names[0]
+	}
+	if _, ok := find(t, "hotel"); !ok {
+		columns = append(columns, table.Repeat("hotel", hotel, t.Len()))
+	}
+	return table.New(columns...)
+}
+
+// ReadPublished reads the authors' hotels: the folder game_reviews, and the contents of
+// EFs_by_GPT35.csv and baseline_proba2go.txt. The caller gives the table its origin.
+func ReadPublished(reviews fs.FS, features, chances []byte) (*table.Table, error) {
+	t, err := stackFolder(reviews, nil)
+	if err != nil {
+		return nil, err
+	}
+	tags, err := readPublished(features)
+	if err != nil || len(tags.Names()) != 1+NumFeatures {
+		return nil, errors.Join(fmt.Errorf("the file of features must have a review id and %d features on each line", NumFeatures), err)
+	}
+	var chanceOf map[string]float64
+	if err := json.Unmarshal(chances, &chanceOf); err != nil {
+		return nil, fmt.Errorf("the file of chances must be a JSON object from review id to number: %w", err)
+	}
+	tagRow := map[string]int{}
+	for row, id := range tags.Columns()[0].Strings() {
+		tagRow[id] = row
+	}
+	ids, _ := t.Strings("review")
+	rows, chance := make([]int, len(ids)), make([]float64, len(ids))
+	for i, id := range ids {
+		var tagged, rated bool
+		rows[i], tagged = tagRow[id]
+		if chance[i], rated = chanceOf[id]; !tagged || !rated {
+			return nil, fmt.Errorf("review %s has no published features or chance of going", id)
+		}
+	}
+	added := []table.Column{table.Floats("chance", chance), table.Repeat("featureSource", Published, len(ids))}
+	for k, name := range FeatureNames() {
+		added = append(added, tags.Columns()[k+1].Take(rows).Named(name))
+	}
+	if t, err = t.With(added...); err != nil {
+		return nil, err
+	}
+	c, err := NewCatalogue(t)
+	if err != nil {
+		return nil, err
+	}
+	return c.table, nil
+}
