@@ -74,7 +74,7 @@ func NewCatalogue(t *table.Table) (*Catalogue, error) {
 	for row, review := range reviews {
 		id := strings.TrimSpace(needed[0].Text(row))
 		if id == "" {
-			return nil, fmt.Errorf("row %d names no hotel; repeat the hotel on each of its reviews", row+1)
+			return nil, table.RowErrorf(row, "no hotel is named; repeat the hotel on each of its reviews")
 		}
 		i, known := index[id]
 		if !known {
@@ -85,7 +85,7 @@ func NewCatalogue(t *table.Table) (*Catalogue, error) {
 			}
 		}
 		if slices.ContainsFunc(hotels[i].Reviews, func(r Review) bool { return r.ID == review.ID }) {
-			return nil, fmt.Errorf("hotel %s has review %s twice; give each review an id of its own", id, review.ID)
+			return nil, table.RowErrorf(row, "hotel %s has review %s twice; give each review an id of its own", id, review.ID)
 		}
 		if len(hotels[i].Reviews) == MaxReviews {
 			return nil, fmt.Errorf("hotel %s has more than %d reviews; keep a sample of them", id, MaxReviews)
@@ -129,7 +129,7 @@ func readReviews(t *table.Table, liked, disliked, score table.Column) (reviews [
 		}
 		if chances != nil {
 			if r.Chance = chances[row]; r.Chance < 0 || r.Chance > 1 {
-				return nil, "", fmt.Errorf("a chance runs from 0 to 1, but row %d has %v", row+1, r.Chance)
+				return nil, "", table.RowErrorf(row, "a chance runs from 0 to 1, not to %v", r.Chance)
 			}
 		}
 	}

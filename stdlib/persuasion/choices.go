@@ -10,13 +10,14 @@ import (
 )
 
 // Standardise gives a loaded table of this game's choices the standard names and kinds of column.
-// It also converts the phone game's logs; see [IsTravel]. Any other table is returned as it is.
-func Standardise(t *table.Table) (*table.Table, error) {
+// It also converts the phone game's logs; see [IsTravel]. Any other table is returned as it is, with false.
+func Standardise(t *table.Table) (*table.Table, bool, error) {
 	if IsTravel(t) {
-		return fromTravel(t)
+		t, err := fromTravel(t)
+		return t, true, err
 	}
 	if !hasAll(t, table.Subject, "game", "round", "review", "went") {
-		return t, nil
+		return t, false, nil
 	}
 	columns := t.Columns()
 	for _, name := range []string{table.Subject, "persona", "expert", "game", "round", "hotel", "review", "score", "good", "went", "won", "chance", "features", "ms", "quit"} {
@@ -28,12 +29,13 @@ func Standardise(t *table.Table) (*table.Table, error) {
 		if slices.Contains([]string{"good", "went", "won", "quit"}, name) {
 			var err error
 			if c, err = flags(c); err != nil {
-				return nil, err
+				return nil, true, err
 			}
 		}
 		columns[at] = c.Named(name)
 	}
-	return t.Derive(columns...)
+	t, err := t.Derive(columns...)
+	return t, true, err
 }
 
 // WithHotels returns the choices with the score, chance and features of each row's review taken from these hotels.
@@ -84,7 +86,7 @@ func (c *Catalogue) lookUp(choices *table.Table) ([]*Review, []*Hotel, error) {
 			at = slices.IndexFunc(hotels[row].Reviews, func(r Review) bool { return r.ID == id })
 		}
 		if at < 0 {
-			return nil, nil, fmt.Errorf("row %d shows review %q of hotel %q, which these hotels lack; give the hotels that were played on", row+1, id, hotelIDs.Text(row))
+			return nil, nil, table.RowErrorf(row, "these hotels lack review %q of hotel %q; give the hotels that were played on", id, hotelIDs.Text(row))
 		}
 		reviews[row] = &hotels[row].Reviews[at]
 	}
@@ -115,7 +117,7 @@ func Reviews(choices *table.Table) (Shown, error) {
 			var source string
 			var err error
 			if f, source, err = parseCode(code); err != nil {
-				return Shown{}, fmt.Errorf("row %d: %w; %s", row+1, err, remedy)
+				return Shown{}, table.RowErrorf(row, "%w; %s", err, remedy)
 			}
 			if row > 0 && source != shown.Source {
 				return Shown{}, mixedSources(shown.Source, source)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"math"
 	"strings"
 	"unicode"
@@ -48,7 +47,7 @@ func flags(c table.Column) (table.Column, error) {
 		case "":
 			values[i] = math.NaN()
 		default:
-			return c, fmt.Errorf("column %q must hold true or false, but row %d is %q", c.Name, i+1, c.Text(i))
+			return c, table.RowErrorf(i, "column %q must hold true or false, not %q", c.Name, c.Text(i))
 		}
 	}
 	return table.Numbers(c.Name, table.Bool, values), nil
@@ -59,7 +58,7 @@ func complete(c table.Column) ([]float64, error) {
 	values, err := c.Floats()
 	for i, v := range values {
 		if math.IsNaN(v) || math.IsInf(v, 0) {
-			return nil, fmt.Errorf("column %q has no usable value in row %d; fill it in or drop the row", c.Name, i+1)
+			return nil, table.RowErrorf(i, "column %q has no usable value; fill it in or drop the row", c.Name)
 		}
 	}
 	return values, err
