@@ -1,0 +1,82 @@
+package dsl
+
+import (
+	"fmt"
+
+	"github.com/silicus-lab/silicus/stdlib/portfolio"
+	"github.com/silicus-lab/silicus/stdlib/revealed"
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+func init() {
+	const topic = "Portfolio choice"
+	define(word{
+		name: "portfolio", topic: topic, params: "options", options: "rounds seed shuffled swapped", fn: newPortfolio,
+		doc: "The decision task: in each of 25 rounds, split 100 points between two assets, of which one pays, each with chance one half. " +
+			"The seed draws the returns, which all subjects share. The table has the prices pA and pB, the payoffs xA and xB, " +
+			"the returns rA and rB, and the points tA and tB.",
+		example: `play(portfolio(rounds(25), seed(1)), subjects(2, da(0.1, 0.6)))`,
+	}, word{
+		name: "recommend", topic: topic, params: "task options", options: "given", fn: recommend,
+		doc:     "Turns a portfolio task into advice: the subject sees all the rounds at once, and recommends a choice in each to a client.",
+		example: `play(recommend(portfolio()), subjects(2, da(0.1, 0.6)))`,
+	}, word{
+		name: "given", topic: topic, params: "past s",
+		fn: func(past *table.Table, s int) (Option, error) {
+			clients, err := portfolio.Given(past, s)
+			return Option{"given", clients}, err
+		},
+		doc: "Shows each adviser the first s choices of one subject of past, its client, whose id it takes.",
+		example: `past := play(portfolio(rounds(50)), subjects(3, da(0.1, 0.6)))
+play(recommend(portfolio(), given(past, 10)), subjects(3, da(0, 1)))`,
+	}, word{
+		name: "shuffled", topic: "Experiments", fn: switchOf("shuffled"),
+		doc:     "Gives each subject the rounds in an order of its own. The table keeps the usual round numbers, and adds the position at which each was met.",
+		example: `play(portfolio(shuffled()), subjects(2, da(0.1, 0.6)))`,
+	}, word{
+		name: "swapped", topic: "Experiments", fn: switchOf("swapped"),
+		doc:     "Shows subjects the two options the other way round, such as asset A under the name B. The table keeps the usual labels.",
+		example: `play(portfolio(swapped()), subjects(2, da(0.1, 0.6)))`,
+	}, word{
+		name: "da", topic: topic, params: "beta rho options", options: "noise",
+		fn: func(beta, rho float64, options ...Option) (Agent, error) {
+			rule, err := portfolio.Maximiser(revealed.DA{Beta: beta, Rho: rho}, setting(options, "noise", 0.0))
+			return Agent{rule}, err
+		},
+		doc:     "A simulated subject who maximises utility with disappointment aversion beta and relative risk aversion rho. With beta 0 that is expected utility.",
+		example: `play(portfolio(), subjects(2, da(0.1, 0.6)))`,
+	}, word{
+		name: "like", topic: topic, params: "truth options", options: "noise",
+		fn: func(truth *table.Table, options ...Option) (Subjects, error) {
+			who, err := portfolio.Like(truth, setting(options, "noise", 0.0))
+			return Subjects{agents: who}, err
+		},
+		doc: "Simulated subjects, one for each row of a table with beta and rho, who have that row's preferences and id.",
+		example: `truth := fitDA(play(portfolio(), subjects(3, da(0.1, 0.6, noise(5)))))
+play(portfolio(rounds(175)), like(truth))`,
+	}, word{
+		name: "noise", topic: topic, params: "sd", fn: optionOf[float64]("noise"),
+		doc:     "Makes a simulated subject miss its best split by a normal error with this standard deviation, in points, cut off at 0 and 100.",
+		example: `play(portfolio(), subjects(2, da(0.1, 0.6, noise(5))))`,
+	}, word{
+		name: "atRandom", topic: topic, fn: func() Agent { return Agent{portfolio.AtRandom()} },
+		doc:     "A simulated subject who picks any point of the budget line with equal chance.",
+		example: `ccei(play(portfolio(), subjects(5, atRandom())))`,
+	})
+}
+
+func newPortfolio(options ...Option) (Game, error) {
+	game, err := portfolio.New(portfolio.Settings{
+		Rounds: setting(options, "rounds", portfolio.DefaultRounds), Seed: seedOf(options),
+		Shuffled: setting(options, "shuffled", false), Swapped: setting(options, "swapped", false),
+	})
+	return Game{game}, err
+}
+
+func recommend(task Game, options ...Option) (Game, error) {
+	game, ok := task.game.(*portfolio.Game)
+	if !ok {
+		return Game{}, fmt.Errorf("it takes a task made by portfolio(), not the %s game", task.game.Origin().Game)
+	}
+	return Game{game.Recommend(setting[*portfolio.Clients](options, "given", nil))}, nil
+}

@@ -1,0 +1,172 @@
+package portfolio
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+// A RowError is a fault in one row of a table of choices.
+type RowError struct {
+	Row   int // from 0, in the table as it was given
+	Fault string
+}
+
+func (e *RowError) Error() string { return fmt.Sprintf("row %d: %s", e.Row+1, e.Fault) }
+
+// A form is one way to write choices down: what each good costs, and how much of it was taken.
+type form struct {
+	terms, amounts []string
+	term           string // what the terms are
+}
+
+func (f form) names() []string { return slices.Concat(f.terms, f.amounts) }
+
+// assetForms are the forms for two assets. Of several in one table, the first counts.
+var assetForms = []form{
+	{[]string{"pA", "pB"}, []string{"xA", "xB"}, "price"},
+	{[]string{"rA", "rB"}, []string{"tA", "tB"}, "return"},
+	{[]string{"zA", "zB"}, []string{"xA", "xB"}, "intercept"},
+	{[]string{"qA", "qB"}, []string{"yA", "yB"}, "price"},
+}
+
+// formsOf returns the forms whose columns the table has.
+func formsOf(t *table.Table) []form {
+	goods := form{term: "price"}
+	for g := 1; len(t.Present("p"+strconv.Itoa(g), "x"+strconv.Itoa(g))) > 0; g++ {
+		goods.terms, goods.amounts = append(goods.terms, "p"+strconv.Itoa(g)), append(goods.amounts, "x"+strconv.Itoa(g))
+	}
+	return slices.DeleteFunc(append(slices.Clone(assetForms), goods), func(f form) bool {
+		// A list of goods that lacks a column still counts, so that reading it names the column.
+		return len(f.terms) < 2 || !t.Has(slices.Concat(f.terms[:2], f.amounts[:2])...)
+	})
+}
+
+// canonicalName returns the name under which this package knows a column, or "".
+func canonicalName(name string) string {
+	name = strings.ToLower(strings.NewReplacer("_", "", " ", "").Replace(name))
+	switch {
+	case slices.Contains([]string{table.Arm, table.Source, table.Subject, "round", "beta", "rho"}, name):
+		return name
+	case len(name) == 2 && strings.Contains("pxrtzqy", name[:1]) && strings.Contains("ab", name[1:]):
+		return name[:1] + strings.ToUpper(name[1:])
+	case len(name) > 1 && strings.Contains("px", name[:1]) && strings.Trim(name[1:], "0123456789") == "":
+		return name
+	}
+	return ""
+}
+
+// otherNames are what else a file may call the columns subject and round, the likeliest first.
+var otherNames = map[string][]string{
+	table.Subject: {"subject_id", "subjectid", "subject id", "participant", "id"},
+	"round":       {"period", "trial"},
+}
+
+// respelt returns the table with canonical column names.
+func respelt(t *table.Table) (*table.Table, error) {
+	columns := t.Columns()
+	for i, c := range columns {
+		if name := canonicalName(c.Name); name != "" {
+			columns[i] = c.Named(name)
+		}
+	}
+	for name, others := range otherNames {
+		for _, candidate := range append([]string{name}, others...) {
+			if i := slices.IndexFunc(columns, func(c table.Column) bool { return strings.EqualFold(c.Name, candidate) }); i >= 0 {
+				columns[i] = columns[i].Named(name)
+				break
+			}
+		}
+	}
+	return t.Derive(columns...)
+}
+
+// read returns the form's columns, checked.
+func (f form) read(t *table.Table) (terms, amounts [][]float64, err error) {
+	var columns [][]float64
+	for i, name := range f.names() {
+		values, err := numbers(t, name)
+		if err != nil {
+			return nil, nil, err
+		}
+		for row, v := range values {
+			switch {
+			case v <= 0 && i < len(f.terms):
+				return nil, nil, &RowError{row, fmt.Sprintf("%s is %v, but every %s must be above 0", name, v, f.term)}
+			case v < 0:
+				return nil, nil, &RowError{row, fmt.Sprintf("%s is %v, but an amount cannot be negative", name, v)}
+			}
+		}
+		columns = append(columns, values)
+	}
+	terms, amounts = columns[:len(f.terms)], columns[len(f.terms):]
+	for row, first := range amounts[0] {
+		if first == 0 && !slices.ContainsFunc(amounts, func(x []float64) bool { return x[row] > 0 }) {
+			return nil, nil, &RowError{row, strings.Join(f.amounts, " and ") + " are 0, so nothing was chosen; remove the row"}
+		}
+	}
+	return terms, amounts, nil
+}
+
+// numbers returns a column in which every row holds a finite number.
+func numbers(t *table.Table, name string) ([]float64, error) {
+	c, err := t.Column(name)
+	if err != nil {
+		return nil, err
+	}
+	values, err := c.Floats()
+	for row := range c.Len() {
+		if err == nil && math.Abs(values[row]) <= math.MaxFloat64 {
+			continue
+		}
+		if c.Missing(row) {
+			return nil, &RowError{row, name + " is missing; fill it in or remove the row"}
+		}
+		if v, err := c.Float(row); err != nil || !(math.Abs(v) <= math.MaxFloat64) {
+			return nil, &RowError{row, fmt.Sprintf("%s is %q, which is not a number", name, c.Text(row))}
+		}
+	}
+	return values, err
+}
+
+// market returns the prices and the quantities, by good and then by row.
+func (f form) market(t *table.Table) (p, x [][]float64, err error) {
+	terms, amounts, err := f.read(t)
+	if err != nil || f.terms[0][0] == 'p' {
+		return terms, amounts, err
+	}
+	p, x = [][]float64{make([]float64, t.Len()), make([]float64, t.Len())}, amounts
+	if f.terms[0] == "rA" {
+		x = [][]float64{make([]float64, t.Len()), make([]float64, t.Len())}
+	}
+	for row := range t.Len() {
+		a, b := terms[0][row], terms[1][row]
+		switch f.terms[0] {
+		case "rA":
+			c := Choice{Budget{a, b}, amounts[0][row], amounts[1][row]}
+			p[0][row], p[1][row] = c.prices()
+			x[0][row], x[1][row] = c.payoffs()
+		case "zA":
+			p[0][row], p[1][row] = 1/a, 1/b
+		case "qA":
+			income := a*x[0][row] + b*x[1][row]
+			p[0][row], p[1][row] = a/income, b/income
+		}
+	}
+	return p, x, nil
+}
+
+// asChoice writes a purchase as points and returns. Spending within 2% of 1 is a rounded income of 1,
+// which keeps the returns as the subject saw them. Any other income is what was spent.
+func asChoice(pA, pB, xA, xB float64) Choice {
+	income := pA*xA + pB*xB
+	if math.Abs(income-1) < 0.02 {
+		income = 1
+	}
+	b := Budget{income / (Points * pA), income / (Points * pB)}
+	return Choice{b, xA / b.ReturnA, xB / b.ReturnB}
+}

@@ -1,0 +1,127 @@
+package portfolio
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/silicus-lab/silicus/stdlib/revealed"
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+// A panel is a table of choices, checked and split into subjects.
+type panel struct {
+	table              *table.Table // under canonical names, with subject and round
+	subjects           table.Groups // each subject's rows are in order of round
+	prices, quantities [][]float64  // by good, then by row
+	rounds             []float64
+}
+
+func newPanel(given *table.Table) (*panel, error) {
+	t, err := respelt(given)
+	if err != nil {
+		return nil, err
+	}
+	forms := formsOf(t)
+	if len(forms) == 0 {
+		return nil, notChoices(t)
+	}
+	p := &panel{table: t}
+	if p.prices, p.quantities, err = forms[0].market(t); err != nil {
+		return nil, err
+	}
+	if err := p.findSubjects(forms[0]); err != nil {
+		return nil, err
+	}
+	return p, p.orderRounds()
+}
+
+// findSubjects takes a table with no ids as one subject's, unless another column may hold the ids.
+func (p *panel) findSubjects(f form) (err error) {
+	if !p.table.Has(table.Subject) {
+		for _, name := range p.table.Names() {
+			if canonicalName(name) == "" && !p.table.Has("round") {
+				return fmt.Errorf("the table has %s but no column subject or round; if %q says who chose, name it subject", f.terms[0], name)
+			}
+		}
+		if p.table, err = p.table.With(table.Ints(table.Subject, slices.Repeat([]int{1}, p.table.Len()))); err != nil {
+			return err
+		}
+	}
+	ids, _ := p.table.Column(table.Subject)
+	for row := range ids.Len() {
+		if ids.Missing(row) {
+			return &RowError{row, "subject is missing; fill it in or remove the row"}
+		}
+	}
+	p.subjects, err = p.table.Subjects()
+	return err
+}
+
+// orderRounds sorts each subject's rows. A table with no rounds has them in order already.
+func (p *panel) orderRounds() (err error) {
+	if !p.table.Has("round") {
+		p.rounds = make([]float64, p.table.Len())
+		for _, rows := range p.subjects.Rows {
+			for i, row := range rows {
+				p.rounds[row] = float64(i + 1)
+			}
+		}
+		p.table, err = p.table.With(table.Numbers("round", table.Int, p.rounds))
+		return err
+	}
+	if p.rounds, err = numbers(p.table, "round"); err != nil {
+		return err
+	}
+	for subject, rows := range p.subjects.Rows {
+		slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(p.rounds[a], p.rounds[b]) })
+		for i, row := range rows[1:] {
+			if p.rounds[row] == p.rounds[rows[i]] {
+				return &RowError{row, fmt.Sprintf("subject %s has round %v twice; remove one, or tell the two apart in the column subject or arm",
+					p.id(subject), p.rounds[row])}
+			}
+		}
+	}
+	return nil
+}
+
+// panelOf reads a table for analysis. Where goods is not 0, the choices must be among that many.
+func panelOf(t *table.Table, goods int) (*panel, error) {
+	p, err := newPanel(t)
+	switch {
+	case err != nil:
+		return nil, err
+	case t.Len() == 0:
+		return nil, errors.New("the table has no rows")
+	case goods != 0 && len(p.prices) != goods:
+		return nil, fmt.Errorf("this needs choices between %d equally likely states, and the table has %d goods", goods, len(p.prices))
+	}
+	for subject, rows := range p.subjects.Rows {
+		if len(rows) > MaxRounds {
+			return nil, fmt.Errorf("subject %s has %d rounds, and the limit is %d", p.id(subject), len(rows), MaxRounds)
+		}
+	}
+	return p, nil
+}
+
+func (p *panel) id(subject int) string {
+	ids, _ := p.subjects.Keys.Column(table.Subject)
+	return ids.Text(subject)
+}
+
+func (p *panel) choice(row int) Choice {
+	return asChoice(p.prices[0][row], p.prices[1][row], p.quantities[0][row], p.quantities[1][row])
+}
+
+func (p *panel) choices(subject int) revealed.Choices {
+	rows, goods := p.subjects.Rows[subject], len(p.prices)
+	space := make([]float64, 2*goods*len(rows))
+	c := revealed.Choices{Goods: goods, Prices: space[:len(space)/2], Quantities: space[len(space)/2:]}
+	for g := range goods {
+		for i, row := range rows {
+			c.Prices[i*goods+g], c.Quantities[i*goods+g] = p.prices[g][row], p.quantities[g][row]
+		}
+	}
+	return c
+}

@@ -1,0 +1,123 @@
+package portfolio
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/silicus-lab/silicus/stdlib/lab"
+	"github.com/silicus-lab/silicus/stdlib/revealed"
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+// A policy gives the points that a subject puts on A.
+type policy func(Budget) float64
+
+// rule returns the simulated subject who, on first seeing the task, adopts a policy.
+func rule(label string, adopt func(lab.Seat, *View, *rand.Rand) (policy, error)) lab.Rule {
+	return lab.Rule{Label: label, Game: Name, Start: func(seat lab.Seat, rng *rand.Rand) func(any) (lab.Answer, error) {
+		var choose policy
+		var points []float64
+		return func(view any) (answer lab.Answer, err error) {
+			v := view.(*View)
+			if choose == nil {
+				if choose, err = adopt(seat, v, rng); err != nil {
+					return answer, err
+				}
+			}
+			points = points[:0]
+			for _, b := range v.Budgets {
+				onA := min(max(choose(b), 0), Points)
+				points = append(points, onA, Points-onA)
+			}
+			return lab.Answer{Values: points}, nil
+		}
+	}}
+}
+
+// optimal maximises u, and then errs by a normal draw with a standard deviation of noise points.
+func optimal(u revealed.DA, noise float64, rng *rand.Rand) policy {
+	return func(b Budget) float64 {
+		xA, xB := u.Demand(b.prices())
+		onA, onB := xA/b.ReturnA, xB/b.ReturnB
+		points := Points * (onA / (onA + onB)) // exact at a corner
+		if noise > 0 {
+			points += noise * rng.NormFloat64()
+		}
+		return points
+	}
+}
+
+// noisy completes the label of a subject with noise.
+func noisy(call string, noise float64) (string, error) {
+	switch {
+	case !(noise >= 0 && noise <= Points):
+		return "", fmt.Errorf("noise is a standard deviation in points, from 0 to %d, not %v", Points, noise)
+	case noise > 0:
+		return fmt.Sprintf("%s, noise(%v))", call, noise), nil
+	}
+	return call + ")", nil
+}
+
+// Maximiser returns the subject who maximises u. Noise is the standard deviation of its error, in points.
+func Maximiser(u revealed.DA, noise float64) (lab.Rule, error) {
+	label, err := noisy(fmt.Sprintf("da(%v, %v", u.Beta, u.Rho), noise)
+	return rule(label, func(_ lab.Seat, _ *View, rng *rand.Rand) (policy, error) {
+		return optimal(u, noise, rng), nil
+	}), errors.Join(u.Check(), err)
+}
+
+// Like returns a maximiser for each row of a table with the columns beta and rho, under that row's id.
+// A table with no ids counts its subjects from 1.
+func Like(truth *table.Table, noise float64) (lab.Subjects, error) {
+	truth, beta, rho, err := preferences(truth)
+	if err != nil {
+		return lab.Subjects{}, err
+	}
+	who := lab.Subjects{N: truth.Len()}
+	if who.IDs, who.StandsFor, err = principals(truth); err != nil {
+		return who, err
+	}
+	for row := range beta {
+		if err := (revealed.DA{Beta: beta[row], Rho: rho[row]}).Check(); err != nil {
+			return who, &RowError{row, err.Error()}
+		}
+	}
+	label, err := noisy("like(…", noise)
+	agent := rule(label, func(seat lab.Seat, _ *View, rng *rand.Rand) (policy, error) {
+		return optimal(revealed.DA{Beta: beta[seat.Index], Rho: rho[seat.Index]}, noise, rng), nil
+	})
+	agent.Settings = map[string]string{"betas": digest(who.IDs, beta), "rhos": digest(who.IDs, rho)}
+	who.Agent = agent
+	return who, err
+}
+
+// preferences checks a table of parameters, and gives it ids if it has none.
+func preferences(t *table.Table) (withIDs *table.Table, beta, rho []float64, err error) {
+	if t, err = respelt(t); err != nil {
+		return nil, nil, nil, err
+	}
+	switch {
+	case !t.Has("beta") && recognised(t):
+		return nil, nil, nil, errors.New("this table holds choices, not preferences; estimate those first, with fitDA")
+	case t.Len() == 0:
+		return nil, nil, nil, errors.New("the table has no rows")
+	}
+	if beta, err = numbers(t, "beta"); err != nil {
+		return nil, nil, nil, err
+	}
+	if rho, err = numbers(t, "rho"); err != nil {
+		return nil, nil, nil, err
+	}
+	if !t.Has(table.Subject) {
+		t, err = t.With(table.Ints(table.Subject, upTo(t.Len() + 1)[1:]))
+	}
+	return t, beta, rho, err
+}
+
+// AtRandom returns the subject who picks uniformly along each budget line.
+func AtRandom() lab.Rule {
+	return rule("atRandom()", func(_ lab.Seat, _ *View, rng *rand.Rand) (policy, error) {
+		return func(Budget) float64 { return Points * rng.Float64() }, nil
+	})
+}
