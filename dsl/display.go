@@ -14,6 +14,9 @@ func Render(value any) (Bundle, error) {
 			value = d
 		}
 	}
+	if f, ok := asFigure(value); ok {
+		value = f
+	}
 	if d, ok := value.(displayer); ok {
 		return d.bundle()
 	}

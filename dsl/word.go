@@ -146,6 +146,14 @@ func (w word) accept(arg reflect.Value, want reflect.Type) reflect.Value {
 		}
 	case []Option:
 		w.check(w.checkOptions(v))
+	case []any:
+		var options []Option
+		for _, x := range v {
+			if o, ok := x.(Option); ok && w.options != "" {
+				options = append(options, o)
+			}
+		}
+		w.check(w.checkOptions(options))
 	}
 	return arg
 }

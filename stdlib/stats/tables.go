@@ -1,0 +1,167 @@
+package stats
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+// A report collects the rows of a result, each about one group of a table.
+type report struct {
+	groups []int
+	texts  [][]string
+	values [][]float64
+}
+
+func (r *report) add(group int, texts []string, values ...float64) {
+	r.groups, r.texts, r.values = append(r.groups, group), append(r.texts, texts), append(r.values, values)
+}
+
+// table lays out the groups' keys, then the texts, the real values and the counts under these space-separated names.
+func (r *report) table(keys *table.Table, texts, reals, counts string) (*table.Table, error) {
+	columns := keys.Take(r.groups).Columns()
+	for j, name := range strings.Fields(texts) {
+		columns = append(columns, table.Texts(name, transposed(r.texts, j)))
+	}
+	for j, name := range strings.Fields(reals + " " + counts) {
+		kind := table.Float
+		if j >= len(strings.Fields(reals)) {
+			kind = table.Int
+		}
+		columns = append(columns, table.Numbers(name, kind, transposed(r.values, j)))
+	}
+	return keys.Derive(columns...)
+}
+
+func transposed[T any](rows [][]T, j int) []T {
+	column := make([]T, len(rows))
+	for i, row := range rows {
+		column[i] = row[j]
+	}
+	return column
+}
+
+// Describe gives percentiles, mean, standard deviation and count of each column, by arm and by more columns.
+// Missing values are left out. If the table marks estimates as identified, it also counts those that are not.
+func Describe(t *table.Table, columns []string, by ...string) (*table.Table, error) {
+	f, groups, err := split(t, columns, by)
+	if err != nil {
+		return nil, err
+	}
+	counts := "n"
+	identified, err := t.Floats("identified")
+	if err == nil {
+		counts += " unidentified"
+	}
+	var r report
+	for i, rows := range groups.Rows {
+		unidentified := 0.0
+		for _, row := range rows {
+			if identified != nil && identified[row] == 0 {
+				unidentified++
+			}
+		}
+		for j, name := range f.Names {
+			v := f.Sample(j, rows).Values
+			slices.Sort(v)
+			sd := math.NaN()
+			if len(v) > 1 {
+				sd = math.Sqrt(stat.MomentAbout(2, v, average(v), nil) * float64(len(v)) / float64(len(v)-1))
+			}
+			r.add(i, []string{name}, Percentile(v, 5), Percentile(v, 25), Percentile(v, 50), Percentile(v, 75), Percentile(v, 95),
+				average(v), sd, float64(len(v)), unidentified)
+		}
+	}
+	return r.table(groups.Keys, "variable", "p5 p25 p50 p75 p95 mean sd", counts)
+}
+
+func split(t *table.Table, columns, by []string) (Frame, table.Groups, error) {
+	f, err := NewFrame(t, columns, by...)
+	if err != nil {
+		return f, table.Groups{}, err
+	}
+	groups, err := Arms(t, by...)
+	return f, groups, err
+}
+
+// MaxCompared is the most groups that [Compare] takes, since it gives every pair.
+const MaxCompared = 500
+
+// Compare gives the [Difference] in each column between each arm and each earlier arm, within the groups of
+// the by columns. In a table with one arm or none, those groups are compared instead.
+func Compare(t *table.Table, columns []string, by ...string) (*table.Table, error) {
+	f, groups, err := split(t, columns, by)
+	if err != nil {
+		return nil, err
+	}
+	arms, _ := Arms(groups.Keys)
+	compared, within := table.Arm, slices.DeleteFunc(slices.Clone(by), func(name string) bool { return name == table.Arm })
+	if len(arms.Rows) < 2 && len(within) > 0 {
+		compared, within = within[0], within[1:]
+	}
+	labels, _ := groups.Keys.Strings(compared)
+	strata, _ := groups.Keys.GroupBy(within...)
+	var r report
+	for j, name := range f.Names {
+		for _, members := range strata.Rows {
+			if len(members) > MaxCompared {
+				return nil, fmt.Errorf("%s has %d values, and at most %d can be compared in pairs", compared, len(members), MaxCompared)
+			}
+			samples := make([]Sample, len(members))
+			for b, member := range members {
+				samples[b] = f.Sample(j, groups.Rows[member])
+				for a := range b {
+					e, paired := Difference(samples[a], samples[b])
+					low, high := e.Interval()
+					test := map[bool]string{false: "Welch", true: "paired"}[paired]
+					r.add(member, []string{labels[members[a]], name, test}, e.Value, e.SE, low, high, e.P())
+				}
+			}
+		}
+	}
+	if len(r.groups) == 0 {
+		return nil, errors.New(`there is nothing to compare with; stack two arms, as in stack(arm("A", a), arm("B", b))`)
+	}
+	return r.table(groups.Keys, "versus variable test", "difference se low high p", "")
+}
+
+// Regress fits y on xs by [OLS], once for each arm and each group of the by columns, and gives one row a coefficient.
+func Regress(t *table.Table, y string, xs []string, by ...string) (*table.Table, error) {
+	if len(xs) == 0 {
+		return nil, fmt.Errorf("name the columns to regress %s on", y)
+	}
+	f, groups, err := split(t, append([]string{y}, xs...), by)
+	if err != nil {
+		return nil, err
+	}
+	var r report
+	for i, rows := range groups.Rows {
+		fit, err := f.Regress(rows)
+		if err != nil {
+			return nil, InGroup(Label(groups, i), err)
+		}
+		add := func(term string, e Estimate) {
+			low, high := e.Interval()
+			r.add(i, []string{y, term}, e.Value, e.SE, low, high, e.P(), fit.R2, float64(fit.N))
+		}
+		for j, x := range xs {
+			add(x, fit.Slope(j))
+		}
+		add("constant", fit.Constant())
+	}
+	return r.table(groups.Keys, "variable term", "estimate se low high p r2", "n")
+}
+
+// InGroup says which group, if there are any, an error is about.
+func InGroup(label string, err error) error {
+	if label == "" {
+		return err
+	}
+	return fmt.Errorf("in %q, %w", label, err)
+}
