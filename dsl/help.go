@@ -2,8 +2,14 @@ package dsl
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
+
+	"github.com/mitchellh/go-wordwrap"
+
+	"github.com/silicus-lab/silicus/internal/suggest"
 )
 
 // typeName returns a type as a user writes it.
@@ -52,4 +58,101 @@ func signature(t reflect.Type, params []string) string {
 	return strings.TrimSpace(fmt.Sprintf("(%s) %s", strings.Join(in, ", "), results))
 }
 
-func (w word) help() string { return w.doc }
+// heading gives the word as users call it or, if it is only a type, as they declare it.
+func (w word) heading() string {
+	if w.fn == nil {
+		return "type " + w.name
+	}
+	return w.name + signature(w.funcType(), strings.Fields(w.params))
+}
+
+// details lists what goes with the word: its options, the words that take it, its built-in names and its methods.
+func (w word) details() (lines []string) {
+	add := func(label string, items []string) {
+		if len(items) > 0 {
+			lines = append(lines, label+": "+strings.Join(items, ", ")+".")
+		}
+	}
+	add("Options", w.optionNames())
+	add("An option of", takers(w.name))
+	if w.names != nil {
+		add("Built in", w.names())
+	}
+	if w.fn != nil && w.typ != nil {
+		lines = append(lines, fmt.Sprintf("It is also a type, as in []%s{...}.", w.name))
+	}
+	return lines
+}
+
+func (w word) help() string {
+	paragraphs := []string{w.heading(), wrapped(w.doc)}
+	if details := w.details(); details != nil {
+		paragraphs = append(paragraphs, wrapped(strings.Join(details, "\n")))
+	}
+	return strings.Join(append(paragraphs, "Example:\n    "+strings.ReplaceAll(w.example, "\n", "\n    ")), "\n\n")
+}
+
+func wrapped(text string) string { return wordwrap.WrapString(text, 90) }
+
+// topics are the sections of the help, in order.
+var topics = []string{
+	"Experiments", "LLMs", "Portfolio choice", "Revealed preference", "Persuasion", "Prediction", "Classroom",
+	"Tables", "Files", "Statistics", "Figures", "Notebook", "Types",
+}
+
+// isOption reports whether the word only makes a setting for other words.
+func (w word) isOption() bool { return w.typ == nil && takers(w.name) != nil }
+
+// onTopic returns a topic's words in alphabetical order, with the options last.
+func onTopic(topic string) (words, options []word) {
+	for _, name := range slices.Sorted(maps.Keys(vocabulary)) {
+		switch w := vocabulary[name]; {
+		case w.topic != topic:
+		case w.isOption():
+			options = append(options, w)
+		default:
+			words = append(words, w)
+		}
+	}
+	return words, options
+}
+
+func overview() string {
+	var text strings.Builder
+	for _, topic := range topics {
+		var names []string
+		words, _ := onTopic(topic)
+		for _, w := range words {
+			names = append(names, w.name)
+		}
+		fmt.Fprintf(&text, "%-20s %s\n", topic, strings.ReplaceAll(wordwrap.WrapString(strings.Join(names, " "), 70), "\n", "\n"+strings.Repeat(" ", 21)))
+	}
+	return text.String() + "\nhelp(play) explains a word and lists its options. So does Shift-Tab."
+}
+
+func (c *cell) help(names ...string) error {
+	if len(names) == 0 {
+		return c.show(overview())
+	}
+	for _, name := range names {
+		w, known := vocabulary[name]
+		if !known {
+			return suggest.Unknown("word", name, slices.Sorted(maps.Keys(vocabulary)))
+		}
+		c.host.Display("", Bundle{"text/plain": w.help()})
+	}
+	return nil
+}
+
+func init() {
+	define(word{
+		name: "help", topic: "Notebook", params: "words", fn: (*cell).help, quotes: true,
+		doc:     "Explains a word, with an example. With no word, lists them all.",
+		example: `help(play)`,
+	}, word{
+		name: "input", topic: "Notebook", params: "prompt",
+		fn:      func(c *cell, prompt string) (string, error) { return c.host.Input(prompt) },
+		doc:     "Asks for a line of text in a box below the cell.",
+		example: `fmt.Println("Hello,", input("Your name: "))`,
+	})
+}

@@ -19,6 +19,7 @@ type word struct {
 	doc     string          // a sentence or a few
 	example string          // a whole cell that runs offline, quickly, with no data; tests run it
 	names   func() []string // the built-in names that its text argument takes, for completion
+	quotes  bool            // a bare name as its argument is passed as text: help(play)
 
 	// fn is the word as a function. Users see it without a leading *cell and a trailing error,
 	// and with each *table.Table, variadic ones too, as a table.
@@ -47,6 +48,7 @@ type Word struct {
 	Type   reflect.Type // nil if the word is only a function
 	Help   func() string
 	Names  func() []string // nil, or the built-in names that its text argument takes
+	Quotes bool            // a bare name as its argument is passed as text
 }
 
 // Words returns the whole language, in alphabetical order.
@@ -54,7 +56,7 @@ func (n *Notebook) Words() []Word {
 	var words []Word
 	for _, name := range slices.Sorted(maps.Keys(vocabulary)) {
 		w := vocabulary[name]
-		bound := Word{Name: name, Params: strings.Fields(w.params), Type: w.typ, Help: w.help, Names: w.names}
+		bound := Word{Name: name, Params: strings.Fields(w.params), Type: w.typ, Help: w.help, Names: w.names, Quotes: w.quotes}
 		if w.fn != nil {
 			bound.Func = n.bind(w)
 		}
