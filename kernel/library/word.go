@@ -13,4 +13,5 @@ type Word struct {
 	Type   reflect.Type // nil if the word is only a function
 	Help   func() string
 	Names  func() []string // nil, or the built-in names that its text argument takes
+	Quotes bool            // an argument that is a bare name, or pkg.Name, is passed as its text
 }
