@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"sync"
 
+	"github.com/silicus-lab/silicus/stdlib/lab"
 	"github.com/silicus-lab/silicus/stdlib/store"
 )
 
@@ -42,14 +43,15 @@ func New(host Host) *Notebook { return &Notebook{host: host} }
 // A cell is what the words share while one cell runs.
 type cell struct {
 	*Notebook
-	ctx context.Context
+	ctx    context.Context
+	budget *lab.Budget // of the runs that have none of their own
 }
 
 func (n *Notebook) cell() *cell {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if ctx := n.host.Context(); n.running == nil || n.running.ctx != ctx {
-		n.running = &cell{Notebook: n, ctx: ctx}
+		n.running = &cell{Notebook: n, ctx: ctx, budget: must(lab.NewBudget(lab.DefaultBudget, "the cap on a cell's runs that have no budget"))}
 	}
 	return n.running
 }

@@ -55,5 +55,14 @@ func (c *cell) play(task Game, who Subjects, options ...Option) (*table.Table, e
 	}
 	ctx, done := c.progress("play")
 	defer done()
-	return lab.Play(ctx, task.game, who.agents, lab.Run{Seed: seedOf(options)})
+	return lab.Play(ctx, task.game, who.agents, *c.run(options))
+}
+
+// run returns a run with the seed and the budget among the options, and an empty ledger.
+func (c *cell) run(options []Option) *lab.Run {
+	run := &lab.Run{Seed: seedOf(options), Store: c.store, Budget: c.budget, Ledger: new(lab.Ledger)}
+	if dollars := every[float64](options, "budget"); dollars != nil {
+		run.Budget = must(lab.NewBudget(dollars[0], "this run's budget"))
+	}
+	return run
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/silicus-lab/silicus/stdlib/random"
 	"github.com/silicus-lab/silicus/stdlib/table"
@@ -36,34 +37,87 @@ type Subjects struct {
 	StandsFor []string  // the sources that IDs came from
 }
 
-// A Run holds the settings of one call of [Play]. Zero values mean defaults.
-type Run struct {
-	Seed uint64
-}
-
-// Play runs the game on every subject and returns one row for each choice.
+// Play runs the game on every subject and returns one row for each choice. It fails if there is none.
 func Play(ctx context.Context, game Game, who Subjects, run Run) (*table.Table, error) {
-	seats, err := Seats(game, who, run.Seed)
+	seats, err := Check(game, who, run)
 	if err != nil {
 		return nil, err
+	}
+	if run.Ledger == nil {
+		run.Ledger = new(Ledger)
+	}
+	if p, ok := who.Agent.(Preparer); ok {
+		if who.Agent, err = p.Prepare(ctx, &run, game); err != nil {
+			return nil, err
+		}
 	}
 	origin, err := Describe(game, who, run.Seed)
 	if err != nil {
 		return nil, err
 	}
-	played := make([]Session, len(seats))
-	err = work.Each(ctx, len(seats), func(ctx context.Context, i int) error {
-		session, err := game.Start(seats[i])
-		if err != nil {
-			return err
-		}
-		played[i] = session
-		return who.Agent.Play(ctx, &run, seats[i], session)
-	})
+	played, err := playSeats(ctx, game, who.Agent, &run, seats)
 	if err != nil {
 		return nil, err
 	}
-	return Gather(game, origin, seats, played)
+	run.Ledger.Sign(&origin)
+	_, talks := who.Agent.(Talker)
+	if !talks && !run.Talk.isDefault() {
+		origin.Notes = append(origin.Notes, origin.Label+" does not read the game's prompt, so wording, layout, memory and closing change nothing.")
+	}
+	t, err := Gather(game, origin, seats, played)
+	switch {
+	case err != nil:
+		return nil, err
+	case t.Len() == 0 && len(origin.Failures) > 0:
+		return nil, NobodyAnswered(origin.Label, len(origin.Failures), origin.Failures[0])
+	case talks && run.Talk.Closing != "":
+		closings := make([]string, len(seats))
+		for _, e := range run.Ledger.Entries() {
+			closings[e.Index] = e.Closing
+		}
+		return t.With(table.Texts("closing", closings).Take(seatOfRow(played)))
+	}
+	return t, nil
+}
+
+// Check refuses a run that cannot be played as it is set up, before anything is paid for, and returns its seats.
+func Check(game Game, who Subjects, run Run) ([]Seat, error) {
+	if _, _, err := run.Talk.Resolve(game); err != nil {
+		return nil, err
+	}
+	if _, err := Describe(game, who, run.Seed); err != nil {
+		return nil, err
+	}
+	return Seats(game, who, run.Seed)
+}
+
+// NobodyAnswered is the error of a run whose questions all failed.
+func NobodyAnswered(label string, questions int, first table.Failure) error {
+	return fmt.Errorf("nobody answered: %s failed all %d questions put to it (%s: %s); change the prompt or the model",
+		label, questions, first.Cause, first.Detail)
+}
+
+func playSeats(ctx context.Context, game Game, agent Agent, run *Run, seats []Seat) ([]Session, error) {
+	played := make([]Session, len(seats))
+	play := func(ctx context.Context, i int) (err error) {
+		if played[i], err = game.Start(seats[i]); err != nil {
+			return err
+		}
+		return agent.Play(ctx, run, seats[i], played[i])
+	}
+	talker, ok := agent.(Talker)
+	if !ok {
+		return played, work.Each(ctx, len(seats), play)
+	}
+	// A talker's session takes minutes, so it reports each question, and those reports are added up.
+	var passed atomic.Int64
+	return played, work.EachOn(work.WithProgress(ctx, nil), talker.Parallel(), len(seats), func(inner context.Context, i int) error {
+		reported := 0
+		return play(work.WithProgress(inner, func(done, most int) {
+			work.Report(ctx, int(passed.Add(int64(done-reported))), most*len(seats))
+			reported = done
+		}), i)
+	})
 }
 
 // Seats gives each subject an id, a persona and a seed. Adding subjects leaves the earlier seats as they were.
@@ -128,26 +182,33 @@ func Describe(game Game, who Subjects, seed uint64) (table.Origin, error) {
 // Gather turns played sessions, one for each seat, into the run's table.
 func Gather(game Game, origin table.Origin, seats []Seat, played []Session) (*table.Table, error) {
 	ids, personas := make([]string, len(seats)), make([]string, len(seats))
-	total := 0
 	for i, seat := range seats {
 		ids[i], personas[i] = seat.ID, seat.Persona.Name
-		total += played[i].Rows()
 	}
-	seatOfRow := make([]int, 0, total)
-	for i, session := range played {
-		for range session.Rows() {
-			seatOfRow = append(seatOfRow, i)
-		}
-	}
+	rows := seatOfRow(played)
 	own := game.Columns(played)
-	columns := []table.Column{table.Repeat(table.Source, origin.Source, total), table.IDs(table.Subject, ids).Take(seatOfRow)}
+	columns := []table.Column{table.Repeat(table.Source, origin.Source, len(rows)), table.IDs(table.Subject, ids).Take(rows)}
 	const persona = "persona"
 	if personas[0] != "" && !slices.ContainsFunc(own, func(c table.Column) bool { return c.Name == persona }) {
-		columns = append(columns, table.Texts(persona, personas).Take(seatOfRow))
+		columns = append(columns, table.Texts(persona, personas).Take(rows))
 	}
 	t, err := table.New(append(columns, own...)...)
 	if err != nil {
 		return nil, err
 	}
 	return t.WithOrigins(origin), nil
+}
+
+func seatOfRow(played []Session) []int {
+	total := 0
+	for _, session := range played {
+		total += session.Rows()
+	}
+	seats := make([]int, 0, total)
+	for i, session := range played {
+		for range session.Rows() {
+			seats = append(seats, i)
+		}
+	}
+	return seats
 }

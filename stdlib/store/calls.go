@@ -1,0 +1,142 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// The columns of a reply come first, so that replaying does not read the long ones.
+const callsSchema = `
+CREATE TABLE IF NOT EXISTS calls (
+	thread INTEGER NOT NULL, key INTEGER NOT NULL, id INTEGER NOT NULL,
+	stop TEXT NOT NULL, version TEXT NOT NULL, input INTEGER NOT NULL, output INTEGER NOT NULL, dollars REAL NOT NULL,
+	text TEXT NOT NULL, probabilities TEXT NOT NULL,
+	parent INTEGER NOT NULL, url TEXT NOT NULL, subject TEXT NOT NULL, round INTEGER NOT NULL, attempt INTEGER NOT NULL,
+	time INTEGER NOT NULL, millis INTEGER NOT NULL, cached INTEGER NOT NULL,
+	head INTEGER NOT NULL, tail INTEGER NOT NULL, middle TEXT NOT NULL, response TEXT NOT NULL
+) STRICT;
+CREATE INDEX IF NOT EXISTS calls_by_thread ON calls (thread, key)`
+
+const (
+	replyColumns = "key, id, stop, version, input, output, dollars, text, probabilities"
+	callColumns  = replyColumns + ", thread, parent, url, subject, round, attempt, time, millis, cached, head, tail, middle, response"
+	insertCall   = "INSERT INTO calls (" + callColumns + ") VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)"
+)
+
+// A Reply is the part of a call that replaying needs.
+type Reply struct {
+	Key           int64   `json:"key,string"` // of the request, within its thread
+	ID            int64   `json:"id,string"`  // of this very call, in any store
+	Stop          string  `json:"stop"`
+	Version       string  `json:"version"` // of the model
+	Input         int     `json:"input"`   // tokens, cached ones included
+	Output        int     `json:"output"`  // tokens, reasoning included
+	Dollars       float64 `json:"dollars"`
+	Text          string  `json:"text"`
+	Probabilities string  `json:"probabilities,omitempty"` // JSON
+}
+
+func (r *Reply) fields() []any {
+	return []any{&r.Key, &r.ID, &r.Stop, &r.Version, &r.Input, &r.Output, &r.Dollars, &r.Text, &r.Probabilities}
+}
+
+// A Call is one request to a language model, and its reply.
+type Call struct {
+	Reply
+	Thread   int64  `json:"thread,string"` // shared by the conversations that open with one request
+	Parent   int64  `json:"parent,string"` // the ID of the call before it in its conversation, or 0
+	URL      string `json:"url"`
+	Subject  string `json:"subject"`
+	Round    int    `json:"round"`
+	Attempt  int    `json:"attempt"` // from 1
+	Time     int64  `json:"time"`    // when it was sent, in Unix milliseconds
+	Millis   int64  `json:"millis"`  // how long it took
+	Cached   int    `json:"cached"`  // input tokens read from the provider's cache
+	Request  Delta  `json:"request"`
+	Response string `json:"response"` // the body as received
+}
+
+func (c *Call) fields() []any {
+	return append(c.Reply.fields(), &c.Thread, &c.Parent, &c.URL, &c.Subject, &c.Round, &c.Attempt, &c.Time, &c.Millis, &c.Cached,
+		&c.Request.Head, &c.Request.Tail, &c.Request.Middle, &c.Response)
+}
+
+// A Conversation names a chain of calls by its last one.
+type Conversation struct{ Thread, Last int64 }
+
+// Replies returns the replies of a thread by key. Of two with one key, the first stored counts.
+func (s *Store) Replies(ctx context.Context, thread int64) (map[int64]Reply, error) {
+	if err := s.ensure(callsSchema); err != nil {
+		return nil, err
+	}
+	var r Reply
+	replies, fields := map[int64]Reply{}, r.fields()
+	return replies, s.query(ctx, "SELECT "+replyColumns+" FROM calls WHERE thread = ? ORDER BY key DESC, rowid DESC", []any{thread}, func(rows *sql.Rows) error {
+		err := rows.Scan(fields...)
+		replies[r.Key] = r
+		return err
+	})
+}
+
+// AddCalls stores those of the calls that the store lacks, and counts those whose key another call already had.
+// Such a call is kept, but [Store.Replies] goes on giving the other.
+func (s *Store) AddCalls(calls ...Call) (outranked int, err error) {
+	if err := s.ensure(callsSchema); err != nil {
+		return 0, err
+	}
+	err = s.write(func(tx *tx) error {
+		outranked = 0
+		for i := range calls {
+			c := &calls[i]
+			var first int64
+			err := tx.scan("SELECT id FROM calls WHERE thread = ? AND key = ? ORDER BY rowid LIMIT 1", []any{c.Thread, c.Key}, &first)
+			if err == nil && first != c.ID {
+				outranked++
+				err = tx.scan("SELECT id FROM calls WHERE thread = ? AND key = ? AND id = ?", []any{c.Thread, c.Key, c.ID}, &first)
+			}
+			if errors.Is(err, sql.ErrNoRows) {
+				_, err = tx.exec(insertCall, c.fields()...)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return outranked, err
+}
+
+// Calls returns the calls of a conversation, in order.
+func (s *Store) Calls(ctx context.Context, conversation Conversation) ([]Call, error) {
+	if err := s.ensure(callsSchema); err != nil {
+		return nil, err
+	}
+	var c Call
+	byID, fields := map[int64]Call{}, c.fields()
+	err := s.query(ctx, "SELECT "+callColumns+" FROM calls WHERE thread = ?", []any{conversation.Thread}, func(rows *sql.Rows) error {
+		err := rows.Scan(fields...)
+		byID[c.ID] = c
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	var calls []Call
+	for id := conversation.Last; id != 0; id = c.Parent {
+		var found bool
+		if c, found = byID[id]; !found {
+			return nil, fmt.Errorf("the store %s lacks some of these calls; play the game again, or load the study that holds them", s.path)
+		}
+		delete(byID, id) // so that a loop ends
+		calls = append(calls, c)
+	}
+	slices.Reverse(calls)
+	return calls, nil
+}
+
+// Sent returns the time at which the call was sent.
+func (c Call) Sent() time.Time { return time.UnixMilli(c.Time).UTC() }
