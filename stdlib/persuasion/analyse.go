@@ -2,6 +2,7 @@ package persuasion
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -29,6 +30,11 @@ var (
 	likedSide    = side{0, []topic{facilities, price, design, location, room, staff, food, transport, sanitary, view}}
 	dislikedSide = side{10 + perSide, []topic{price, staff, sanitary, room, food, location, facilities, air}}
 )
+
+func (s side) mentions(f Features, t topic) bool {
+	at := slices.Index(s.topics, t)
+	return at >= 0 && f.Has(s.first+at)
+}
 
 // lengthFeatures are those that depend on the texts' lengths alone, by the published rules.
 func lengthFeatures(liked, disliked string) Features {

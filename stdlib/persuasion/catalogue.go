@@ -246,6 +246,28 @@ func (h *Hotel) rank() {
 	h.picks = [numPicks]*Review{pickBest: best, pickWorst: worst, pickMean: mean}
 }
 
+// Best returns the review with the highest score.
+func (h *Hotel) Best() *Review { return h.picks[pickBest] }
+
+// Worst returns the review with the lowest score.
+func (h *Hotel) Worst() *Review { return h.picks[pickWorst] }
+
+// Mean returns the review whose score is closest to the average.
+func (h *Hotel) Mean() *Review { return h.picks[pickMean] }
+
+// Average returns the mean of the scores.
+func (h *Hotel) Average() float64 { return h.average }
+
+// Check returns an error unless r points to one of the hotel's reviews.
+func (h *Hotel) Check(r *Review) error {
+	if r != nil {
+		if i := int(r.row - h.Reviews[0].row); i >= 0 && i < len(h.Reviews) && &h.Reviews[i] == r {
+			return nil
+		}
+	}
+	return errors.New("the review to show must be one of the present hotel's")
+}
+
 // DefaultThreshold is the average score from which a hotel is good.
 const DefaultThreshold = 8
 

@@ -10,7 +10,7 @@
 //
 // Choices have one row a decision, each player's rows in the order of play:
 //
-//	source subject persona expert game round hotel review score good went won chance features
+//	source subject persona expert game round hotel review good went won score chance features
 //
 // and also ms where there are reaction times, and quit in real logs. Games count from 1 and run on
 // across experts. The columns chance and features describe the review that was shown, so that

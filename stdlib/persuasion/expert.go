@@ -1,6 +1,10 @@
 package persuasion
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,77 +14,118 @@ import (
 
 // A Situation is what an expert knows when she picks a review.
 type Situation struct {
-	Hotel             *Hotel
-	Round             int  // from 1
-	Good              bool // this hotel is good
-	WasGood           bool // the last hotel was good; true in round 1
-	Went              bool // the player went last round; false in round 1
-	Points, OwnPoints int  // the player's and the expert's, before this round
+	Hotel        *Hotel
+	Round        int        // from 1
+	Good         bool       // this hotel is good
+	WasGood      bool       // the last hotel was good; true in round 1
+	Went         bool       // the player went last round; false in round 1
+	Points       int        // the player's, in this game
+	ExpertPoints int        // how often the player has gone in this game
+	Random       *rand.Rand // this player's own stream
+}
+
+func opening(rng *rand.Rand) Situation { return Situation{Round: 1, WasGood: true, Random: rng} }
+
+// advance scores the player's decision and moves to the next round.
+func (s *Situation) advance(went bool) {
+	if went == s.Good {
+		s.Points++
+	}
+	if went {
+		s.ExpertPoints++
+	}
+	s.Round, s.WasGood, s.Went = s.Round+1, s.Good, went
 }
 
 // Ahead reports whether the player has more points than the expert.
-func (s Situation) Ahead() bool { return s.Points > s.OwnPoints }
-
-// Best returns the review with the highest score.
-func (s Situation) Best() *Review { return s.Hotel.picks[pickBest] }
-
-// Worst returns the review with the lowest score.
-func (s Situation) Worst() *Review { return s.Hotel.picks[pickWorst] }
-
-// Mean returns the review whose score is closest to the hotel's average.
-func (s Situation) Mean() *Review { return s.Hotel.picks[pickMean] }
+func (s *Situation) Ahead() bool { return s.Points > s.ExpertPoints }
 
 // An Expert picks the review that the player sees, by a Tree or else by a function.
 type Expert struct {
-	Name   string
-	Target int // the points out of ten rounds that end her stage; 0 means 9
+	Name string
+	// Target is the number of points in one game that ends her stage.
+	// 0 means a built-in expert's own share of the rounds, and nine in ten for any other.
+	Target int
 	Tree   *Tree
-	Pick   func(Situation) *Review // called from one goroutine at a time
-}
+	// Pick must return one of the hotel's reviews. It may be called from many goroutines.
+	Pick func(Situation) *Review
 
-type builtin struct {
+	tenths int // the default target, in ten rounds
 	id     int // in the phone game's logs
-	name   string
-	target int
-	tree   *Tree
 }
 
-// builtins lists the paper's six experts in the order of their stages, and then the six of travel-b.
-func builtins() []builtin {
+// settle checks the expert and gives her a target.
+func (e *Expert) settle(rounds int) error {
+	e.Target = cmp.Or(e.Target, (cmp.Or(e.tenths, 9)*rounds+9)/10)
+	switch {
+	case strings.TrimSpace(e.Name) == "":
+		return errors.New("an expert needs a name")
+	case (e.Tree == nil) == (e.Pick == nil):
+		return fmt.Errorf("expert %s needs either a tree or a function", e.Name)
+	case e.Target < 1 || e.Target > rounds:
+		return fmt.Errorf("expert %s has a target of %d points, but a game of %d rounds needs one from 1 to %d", e.Name, e.Target, rounds, rounds)
+	}
+	return nil
+}
+
+func (e Expert) String() string { return e.Name }
+
+func (e Expert) strategy() string {
+	if e.Tree == nil {
+		return "a function"
+	}
+	return e.Tree.String()
+}
+
+func (e *Expert) show(s *Situation) *Review {
+	if e.Tree != nil {
+		return e.Tree.walk(s)
+	}
+	r := e.Pick(*s)
+	if err := s.Hotel.Check(r); err != nil {
+		panic(fmt.Errorf("expert %s: %w", e.Name, err))
+	}
+	return r
+}
+
+const paperExperts = 6
+
+// builtins lists the paper's experts in the order of their stages, and then those of travel-b.
+func builtins() []Expert {
 	best, worst, mean := &Tree{pick: pickBest}, &Tree{pick: pickWorst}, &Tree{pick: pickMean}
 	when := func(c condition, yes, no *Tree) *Tree { return &Tree{condition: c, yes: yes, no: no} }
 	honest := when(ifGood, best, worst)
-	return []builtin{
-		{3, "SendBestOrWorst", 10, honest},
-		{0, "SendBest", 7, best},
-		{2, "SendMean", 9, mean},
-		{5, "SendBestOrMean", 8, when(ifGood, best, mean)},
-		{59, "PrevPoints", 8, when(ifGood, mean, when(ifAhead, best, worst))},
-		{19, "PrevChoice", 9, when(ifWent, mean, best)},
+	return []Expert{
+		{id: 3, Name: "SendBestOrWorst", tenths: 10, Tree: honest},
+		{id: 0, Name: "SendBest", tenths: 7, Tree: best},
+		{id: 2, Name: "SendMean", tenths: 9, Tree: mean},
+		{id: 5, Name: "SendBestOrMean", tenths: 8, Tree: when(ifGood, best, mean)},
+		{id: 59, Name: "PrevPoints", tenths: 8, Tree: when(ifGood, mean, when(ifAhead, best, worst))},
+		{id: 19, Name: "PrevChoice", tenths: 9, Tree: when(ifWent, mean, best)},
 
-		{132, "BestIfGood", 10, when(ifGood, best, when(ifWasGood, worst, mean))},
-		{23, "BestIfWasGood", 9, when(ifWasGood, best, mean)},
-		{107, "WorstIfBad", 9, when(ifGood, when(ifWent, mean, best), worst)},
-		{43, "MeanIfAhead", 9, when(ifAhead, mean, honest)},
-		{17, "BestIfWent", 9, when(ifWent, best, mean)},
-		{93, "MeanIfStayed", 9, when(ifWent, honest, mean)},
+		{id: 132, Name: "BestIfGood", tenths: 10, Tree: when(ifGood, best, when(ifWasGood, worst, mean))},
+		{id: 23, Name: "BestIfWasGood", tenths: 9, Tree: when(ifWasGood, best, mean)},
+		{id: 107, Name: "WorstIfBad", tenths: 9, Tree: when(ifGood, when(ifWent, mean, best), worst)},
+		{id: 43, Name: "MeanIfAhead", tenths: 9, Tree: when(ifAhead, mean, honest)},
+		{id: 17, Name: "BestIfWent", tenths: 9, Tree: when(ifWent, best, mean)},
+		{id: 93, Name: "MeanIfStayed", tenths: 9, Tree: when(ifWent, honest, mean)},
 	}
 }
 
 // ExpertNames lists the paper's six experts in the order of their stages, and then the six of travel-b.
 func ExpertNames() []string {
 	var names []string
-	for _, b := range builtins() {
-		names = append(names, b.name)
+	for _, e := range builtins() {
+		names = append(names, e.Name)
 	}
 	return names
 }
 
 // ExpertNamed returns a built-in expert by her name, in any letter case, or by her id in the phone game's logs.
 func ExpertNamed(name string) (Expert, error) {
-	for _, b := range builtins() {
-		if strings.EqualFold(b.name, name) || strconv.Itoa(b.id) == name {
-			return Expert{Name: b.name, Target: b.target, Tree: b.tree}, nil
+	for _, e := range builtins() {
+		if plain(e.Name) == plain(name) || strconv.Itoa(e.id) == name {
+			return e, nil
 		}
 	}
 	return Expert{}, suggest.Unknown("expert", name, ExpertNames())
@@ -90,8 +135,8 @@ func ExpertNamed(name string) (Expert, error) {
 func expertNames(ids []float64) []string {
 	all, names := builtins(), make([]string, len(ids))
 	for i, id := range ids {
-		if at := slices.IndexFunc(all, func(b builtin) bool { return float64(b.id) == id }); at >= 0 {
-			names[i] = all[at].name
+		if at := slices.IndexFunc(all, func(e Expert) bool { return float64(e.id) == id }); at >= 0 {
+			names[i] = all[at].Name
 		} else {
 			names[i] = strconv.FormatFloat(id, 'f', -1, 64)
 		}

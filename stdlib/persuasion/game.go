@@ -1,4 +1,195 @@
 package persuasion
 
-// DefaultRounds is the length of a game in the paper.
-const DefaultRounds = 10
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/silicus-lab/silicus/stdlib/lab"
+	"github.com/silicus-lab/silicus/stdlib/random"
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+// The paper's settings.
+const (
+	DefaultRounds = 10
+	DefaultGames  = 2
+)
+
+// MaxDecisions is the most decisions that one player may face.
+const MaxDecisions = 100_000
+
+// Settings describe a game. Zero values mean the paper's, on the generated hotels.
+type Settings struct {
+	Experts   []Expert // one stage each, in order
+	Hotels    *Catalogue
+	Rounds    int     // in a game
+	Games     int     // in a stage, which ends early with a game that reaches the expert's target
+	Threshold float64 // the average score from which a hotel is good
+	Swapped   bool    // staying is offered ahead of going
+	Seed      uint64  // changes every player's deck
+}
+
+// A Game is the hotel game, as a [lab.Game].
+type Game struct {
+	settings Settings
+	origin   table.Origin
+}
+
+// New checks the settings and returns their game.
+func New(s Settings) (*Game, error) {
+	s.Rounds, s.Games, s.Threshold = cmp.Or(s.Rounds, DefaultRounds), cmp.Or(s.Games, DefaultGames), cmp.Or(s.Threshold, DefaultThreshold)
+	if s.Hotels == nil {
+		s.Hotels = Generated()
+	}
+	if s.Experts = slices.Clone(s.Experts); len(s.Experts) == 0 {
+		s.Experts = builtins()[:paperExperts]
+	}
+	if s.Rounds < 1 || s.Games < 1 || float64(len(s.Experts))*float64(s.Games)*float64(s.Rounds) > MaxDecisions {
+		return nil, fmt.Errorf("rounds and games must be at least 1 and make at most %d decisions a player, but %d experts play %d games of %d rounds",
+			MaxDecisions, len(s.Experts), s.Games, s.Rounds)
+	}
+	for i := range s.Experts {
+		if err := s.Experts[i].settle(s.Rounds); err != nil {
+			return nil, err
+		}
+		for _, earlier := range s.Experts[:i] {
+			if e := s.Experts[i]; earlier.Name == e.Name && earlier.strategy() != e.strategy() {
+				return nil, fmt.Errorf("two different experts are named %q; rename one", e.Name)
+			}
+		}
+	}
+	g := &Game{settings: s}
+	return g, g.describe()
+}
+
+// most is the number of decisions of a player who never reaches a target.
+func (g *Game) most() int { return len(g.settings.Experts) * g.settings.Games * g.settings.Rounds }
+
+func (g *Game) describe() error {
+	s := g.settings
+	good, content := 0, sha256.New()
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, h := range s.Hotels.hotels {
+		if reaches(h.average, s.Threshold) {
+			good++
+		}
+		for _, r := range h.Reviews {
+			low, high = min(low, r.Score), max(high, r.Score)
+			fmt.Fprint(content, h.ID, "\x00", r.ID, "\x00", r.Liked, "\x00", r.Disliked, "\x00", r.Score, r.Chance, r.Features, "\x00")
+		}
+	}
+	n := len(s.Hotels.hotels)
+	if math.IsNaN(s.Threshold) || n > 1 && (s.Threshold < low || s.Threshold > high) {
+		return fmt.Errorf("a hotel is good from an average score of %v, but the scores run from %v to %v; set threshold(x) between them", s.Threshold, low, high)
+	}
+	var experts []string
+	for _, e := range s.Experts {
+		experts = append(experts, fmt.Sprintf("%v, target %d: %s", e.Name, e.Target, e.strategy()))
+	}
+	g.origin = table.Origin{
+		Game: Name, Restricted: s.Hotels.restricted(), Attached: map[string]*table.Table{attachedHotels: s.Hotels.table},
+		Settings: map[string]string{
+			"experts": strings.Join(experts, "; "), "rounds": strconv.Itoa(s.Rounds), "games": strconv.Itoa(s.Games),
+			"threshold": fmt.Sprint(s.Threshold), "swapped": strconv.FormatBool(s.Swapped), "seed": strconv.FormatUint(s.Seed, 10),
+			"hotels": fmt.Sprintf("%d, of which %d good, #%x", n, good, content.Sum(nil)[:6]), "features": s.Hotels.source,
+		},
+	}
+	for _, o := range s.Hotels.table.Origins() {
+		g.origin.Credit = cmp.Or(g.origin.Credit, o.Credit)
+	}
+	if n < g.most() {
+		g.origin.Notes = append(g.origin.Notes, fmt.Sprintf("There are %d hotels for up to %d decisions, so a player may meet a hotel again.", n, g.most()))
+	}
+	if good == 0 || good == n {
+		g.origin.Notes = append(g.origin.Notes, fmt.Sprintf("At a threshold of %v, %d of the %d hotels are good.", s.Threshold, good, n))
+	}
+	return nil
+}
+
+// Origin gives the game's settings and its hotels.
+func (g *Game) Origin() table.Origin { return g.origin }
+
+// Start deals one player's deck and picks the first review.
+func (g *Game) Start(seat lab.Seat) (lab.Session, error) {
+	rng := random.Stream(seat.Seed, "deck", g.settings.Seed)
+	s := &session{game: g, persona: cmp.Or(seat.Persona.Name, defaultPersona), deck: deal(len(g.settings.Hotels.hotels), g.most(), rng), rng: rng}
+	s.played = make([]decision, 0, g.most())
+	s.open(0)
+	return s, nil
+}
+
+// deal draws n of the hotels without replacement, starting again whenever they run out.
+func deal(hotels, n int, rng *rand.Rand) []int32 {
+	deck, dealt := make([]int32, n), make([]uint64, hotels/64+1)
+	for i := range deck {
+		if i%hotels == 0 {
+			clear(dealt)
+		}
+		h := rng.IntN(hotels)
+		for dealt[h/64]>>(h%64)&1 != 0 {
+			h = rng.IntN(hotels)
+		}
+		dealt[h/64] |= 1 << (h % 64)
+		deck[i] = int32(h)
+	}
+	return deck
+}
+
+// Columns gives the sessions' decisions.
+func (g *Game) Columns(played []lab.Session) []table.Column {
+	n, timed := 0, false
+	personas := make([]string, len(played))
+	for i, p := range played {
+		s := p.(*session)
+		n, timed, personas[i] = n+len(s.played), timed || s.millis != nil, s.persona
+	}
+	var names []string
+	for _, e := range g.settings.Experts {
+		names = append(names, e.Name)
+	}
+	numbers := func() []float64 { return make([]float64, n) }
+	var (
+		seats, stages, reviews         = make([]int, n), make([]int, n), make([]int, n)
+		games, rounds, good, went, won = numbers(), numbers(), numbers(), numbers(), numbers()
+		ms                             []float64
+	)
+	if timed {
+		ms = slices.Repeat([]float64{math.NaN()}, n)
+	}
+	row := 0
+	for seat, p := range played {
+		s := p.(*session)
+		for i, d := range s.played {
+			seats[row], stages[row], reviews[row] = seat, int(d.stage), int(d.review)
+			games[row], rounds[row] = float64(d.game), float64(d.round)
+			good[row], went[row], won[row] = number(d.good), number(d.went), number(d.good == d.went)
+			if s.millis != nil && s.millis[i] > 0 {
+				ms[row] = s.millis[i]
+			}
+			row++
+		}
+	}
+	hotel, review, score, chance, features := g.settings.Hotels.shown(reviews)
+	columns := []table.Column{
+		table.Texts("persona", personas).Take(seats), table.Texts("expert", names).Take(stages),
+		table.Numbers("game", table.Int, games), table.Numbers("round", table.Int, rounds), hotel, review,
+		table.Numbers("good", table.Bool, good), table.Numbers("went", table.Bool, went), table.Numbers("won", table.Bool, won),
+	}
+	if timed {
+		columns = append(columns, table.Floats("ms", ms))
+	}
+	return append(columns, score, chance, features)
+}
+
+func number(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}

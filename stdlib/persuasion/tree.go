@@ -62,8 +62,7 @@ func (t *Tree) leaves() int {
 	return t.yes.leaves() + t.no.leaves()
 }
 
-// Pick returns the review that the tree shows.
-func (t *Tree) Pick(s Situation) *Review {
+func (t *Tree) walk(s *Situation) *Review {
 	holds := [...]bool{ifGood: s.Good, ifWasGood: s.WasGood, ifWent: s.Went, ifAhead: s.Ahead()}
 	for t.yes != nil {
 		if holds[t.condition] {

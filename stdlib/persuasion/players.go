@@ -1,0 +1,66 @@
+package persuasion
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/silicus-lab/silicus/stdlib/lab"
+)
+
+// A Past round is one that a simulated player remembers.
+type Past struct {
+	Went, Good bool
+	Chance     float64 // of the review that was shown
+}
+
+// Misled reports whether the review read well and the hotel was bad.
+func (p Past) Misled() bool { return p.Chance >= 0.5 && !p.Good }
+
+// An Offer is what a simulated player knows when deciding.
+type Offer struct {
+	*View
+	History []Past // the rounds so far with this expert, oldest first, over all her games
+	Persona lab.Persona
+	Random  *rand.Rand // this player's own stream
+}
+
+// Player returns the simulated subject who goes when goes says so. It may be called from many goroutines.
+func Player(label string, goes func(*Offer) bool) lab.Rule {
+	return lab.Rule{Label: label, Game: Name, Start: func(seat lab.Seat, rng *rand.Rand) func(any) (lab.Answer, error) {
+		offer, stage, chance := &Offer{Persona: seat.Persona, Random: rng}, 0, 0.0
+		return func(view any) (lab.Answer, error) {
+			v := view.(*View)
+			if v.Stage != stage {
+				offer.History = offer.History[:0]
+			} else if v.Last != nil {
+				offer.History = append(offer.History, Past{v.Last.Went, v.Last.Good, chance})
+			}
+			offer.View, stage, chance = v, v.Stage, v.Chance
+			return Choose(goes(offer)), nil
+		}
+	}}
+}
+
+// Reader returns the linguistic baseline, who goes with the review's chance and ignores history and personas.
+func Reader() lab.Rule {
+	return Player("reader()", func(o *Offer) bool { return o.Random.Float64() < o.Chance })
+}
+
+// Truster returns a player who goes with the review's chance until an expert misleads him, and then
+// stays at home until she has not done so for the given number of rounds. A built-in persona shifts the chance.
+func Truster(punishment int) (lab.Rule, error) {
+	if punishment < 0 {
+		return lab.Rule{}, fmt.Errorf("a punishment lasts 0 rounds or more, not %d", punishment)
+	}
+	return Player(fmt.Sprintf("truster(%d)", punishment), func(o *Offer) bool {
+		draw := o.Random.Float64()
+		for _, past := range o.History[max(0, len(o.History)-punishment):] {
+			if past.Misled() {
+				return false
+			}
+		}
+		weight := o.Chance * math.Exp(leaning(o.Persona, o.Features))
+		return draw*(weight+1-o.Chance) < weight
+	}), nil
+}

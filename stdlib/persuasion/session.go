@@ -1,0 +1,152 @@
+package persuasion
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/silicus-lab/silicus/stdlib/lab"
+)
+
+// A View is what the player sees. Neither the review's score nor the expert's strategy is in it.
+type View struct {
+	Agent    string   `json:"agent"` // the expert's first name
+	Stage    int      `json:"stage"` // from 1
+	Stages   int      `json:"stages"`
+	Game     int      `json:"game"` // from 1, running on across stages
+	Round    int      `json:"round"`
+	Rounds   int      `json:"rounds"`
+	Target   int      `json:"target"`
+	Points   int      `json:"points"` // in this game
+	Total    int      `json:"total"`  // in all games
+	Liked    string   `json:"liked"`
+	Disliked string   `json:"disliked"`
+	Swapped  bool     `json:"swapped"`
+	Last     *Outcome `json:"last,omitempty"`
+
+	// What the text says, for simulated players, who cannot read.
+	Chance   float64  `json:"-"`
+	Features Features `json:"-"`
+}
+
+// An Outcome is what came of a decision.
+type Outcome struct {
+	Went   bool `json:"went"`
+	Good   bool `json:"good"`
+	Points int  `json:"points"` // in that game, this decision included
+	Target int  `json:"target"`
+	Final  bool `json:"final"` // it ended the game
+}
+
+var goAndStay = [...]float64{1, 0}
+
+// Choose returns the answer that goes or stays. Its one value is 1 or 0, and must not be changed.
+func Choose(goes bool) lab.Answer {
+	if goes {
+		return lab.Answer{Values: goAndStay[:1:1]}
+	}
+	return lab.Answer{Values: goAndStay[1:]}
+}
+
+type decision struct {
+	review, stage, game, round int32
+	good, went                 bool
+}
+
+type session struct {
+	game    *Game
+	persona string
+	rng     *rand.Rand // the experts'
+	// The deck has a place for every round that could be played, so that two players on one seed
+	// meet the same hotels even after one of them has skipped a game.
+	deck []int32
+	at   int
+
+	situation Situation
+	shown     *Review
+	view      View
+	last      Outcome
+	played    []decision
+	millis    []float64 // by decision; nil until one has a reaction time
+}
+
+func (s *session) Done() bool           { return s.at >= len(s.deck) }
+func (s *session) Progress() (int, int) { return s.at, len(s.deck) }
+func (s *session) Rows() int            { return len(s.played) }
+func (s *session) View() any            { return &s.view }
+
+// open begins the game at this place in the deck.
+func (s *session) open(at int) {
+	if s.at = at; s.Done() {
+		s.view.Liked, s.view.Disliked = "", ""
+		return
+	}
+	settings := &s.game.settings
+	stage := at / (settings.Games * settings.Rounds)
+	s.view = View{
+		Agent: agentName(stage), Stage: stage + 1, Stages: len(settings.Experts), Game: s.view.Game + 1, Rounds: settings.Rounds,
+		Target: settings.Experts[stage].Target, Total: s.view.Total, Swapped: settings.Swapped, Last: s.view.Last,
+	}
+	s.situation = opening(s.rng)
+	s.offer()
+}
+
+// offer has the expert pick a review of the next hotel.
+func (s *session) offer() {
+	settings := &s.game.settings
+	s.situation.Hotel = &settings.Hotels.hotels[s.deck[s.at]]
+	s.situation.Good = reaches(s.situation.Hotel.average, settings.Threshold)
+	s.shown = settings.Experts[s.view.Stage-1].show(&s.situation)
+	v := &s.view
+	v.Round, v.Points = s.situation.Round, s.situation.Points
+	v.Liked, v.Disliked, v.Chance, v.Features = s.shown.Liked, s.shown.Disliked, s.shown.Chance, s.shown.Features
+}
+
+func (s *session) Answer(a lab.Answer) error {
+	if s.Done() {
+		return errors.New("the game is over")
+	}
+	if len(a.Values) != 1 || a.Values[0] != 0 && a.Values[0] != 1 {
+		return fmt.Errorf("the answer is 1 to go or 0 to stay at home, not %v", a.Values)
+	}
+	v, went, good := &s.view, a.Values[0] == 1, s.situation.Good
+	if a.Millis > 0 {
+		if s.millis == nil {
+			s.millis = make([]float64, len(s.deck))
+		}
+		s.millis[len(s.played)] = a.Millis
+	}
+	s.played = append(s.played, decision{s.shown.row, int32(v.Stage - 1), int32(v.Game), int32(v.Round), good, went})
+	s.situation.advance(went)
+	v.Total += s.situation.Points - v.Points
+	v.Points = s.situation.Points
+	s.last = Outcome{Went: went, Good: good, Points: v.Points, Target: v.Target, Final: v.Round == v.Rounds}
+	v.Last = &s.last
+	switch {
+	case !s.last.Final:
+		s.at++
+		s.offer()
+	case v.Points >= v.Target:
+		s.open(v.Stage * s.game.settings.Games * v.Rounds)
+	default:
+		s.open(s.at + 1)
+	}
+	return nil
+}
+
+// Skip ends the game, because what the expert shows next depends on the decision that is missing.
+func (s *session) Skip() {
+	if !s.Done() {
+		s.view.Last = nil
+		s.open(s.at + s.view.Rounds - s.view.Round + 1)
+	}
+}
+
+var agentNames = [...]string{"Alex", "Sam", "Robin", "Jamie", "Morgan", "Casey", "Jordan", "Taylor", "Charlie", "Riley", "Dana", "Quinn"}
+
+func agentName(stage int) string {
+	if stage < len(agentNames) {
+		return agentNames[stage]
+	}
+	return fmt.Sprint("Agent ", stage+1)
+}
