@@ -22,6 +22,19 @@ func (d *Data) rows() int { return len(d.X) / d.Inputs }
 
 func (d *Data) row(i int) []float32 { return d.X[i*d.Inputs:][:d.Inputs] }
 
+// decisions visits the rows that the players name.
+func (d *Data) decisions(yield func(row int) bool) {
+	for _, games := range d.Players {
+		for _, g := range games {
+			for i := range g.Len {
+				if !yield(g.Start + i) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // An extent says how much the players of some data played.
 type extent struct{ decisions, longest int }
 

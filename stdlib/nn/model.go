@@ -46,6 +46,9 @@ func newModel(c Config, inputs int, r room) *model {
 		}
 	case Transformer:
 		m.add(m.newDense(in, hidden, rectified))
+		for range c.Layers {
+			m.add(m.newEncoder(c))
+		}
 	}
 	m.add(m.newDense(hidden, flat(headWidth), rectified), m.newDense(flat(headWidth), flat(2), linear))
 	return m

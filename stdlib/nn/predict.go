@@ -21,15 +21,11 @@ func (n *Network) Predict(ctx context.Context, data Data) ([]float64, error) {
 		return nil, err
 	}
 	chances := slices.Repeat([]float64{math.NaN()}, data.rows())
-	for _, games := range data.Players {
-		for _, g := range games {
-			for i := g.Start; i < g.Start+g.Len; i++ {
-				if chances[i] == 0 {
-					return nil, fmt.Errorf("decision %d is in two games", i+1)
-				}
-				chances[i] = 0
-			}
+	for i := range data.decisions {
+		if chances[i] == 0 {
+			return nil, fmt.Errorf("decision %d is in two games", i+1)
 		}
+		chances[i] = 0
 	}
 	players := len(data.Players)
 	parts := min(runtime.GOMAXPROCS(0), players, 1+e.decisions/decisionsPerCore)

@@ -71,7 +71,7 @@ func (t *tensor) elements(m vec.Matrix) iter.Seq[*float32] {
 func (t *tensor) prepareToLearn() {
 	t.grad, t.mean, t.sq = t.newMatrix(), t.newMatrix(), t.newMatrix()
 	if t.passes {
-		t.transposed = vec.NewPacked(t.w.Cols, t.w.Rows)
+		t.transposed = vec.NewPacked(vec.Pad(t.w.Cols), t.w.Rows)
 		vec.Transpose(t.transposed, t.w)
 	}
 }

@@ -47,12 +47,8 @@ func (t Training) Check() error {
 // Balanced returns the class weights that give the players' stays the same total as their goes.
 func (d Data) Balanced() [2]float64 {
 	var count [2]float64
-	for _, games := range d.Players {
-		for _, g := range games {
-			for _, y := range d.Y[g.Start:][:g.Len] {
-				count[min(y, 1)]++
-			}
-		}
+	for i := range d.decisions {
+		count[min(d.Y[i], 1)]++
 	}
 	if count[0] == 0 || count[1] == 0 {
 		return [2]float64{1, 1}
@@ -75,7 +71,12 @@ func (n *Network) Train(ctx context.Context, data Data, training Training) error
 	if e.decisions == 0 {
 		return errors.New("there are no decisions to train on")
 	}
-	weights, err := n.descend(ctx, &data, e, training.WithDefaults())
+	var weights []float32
+	if training = training.WithDefaults(); n.config.Kind == Logistic {
+		weights, err = n.regress(ctx, &data, training.ClassWeights)
+	} else {
+		weights, err = n.descend(ctx, &data, e, training)
+	}
 	if err != nil {
 		return err
 	}

@@ -16,13 +16,23 @@ func MulT(c, a, b, add Matrix) { multiply(&c, &a, &b, &add, 1, a.stride, a.Rows,
 
 var noFloor = float32(math.Inf(-1))
 
+var zeros [panelWidth]float32
+
+// multiply finds a's factors aRow apart for each row of c, and aStep apart for each of depth terms.
 func multiply(c, a, b, add *Matrix, aRow, aStep, depth int, floor float32) {
+	if add.data == nil {
+		add = &Matrix{data: zeros[:]}
+	}
+	if simd {
+		s := c.shape()
+		_ = a.data[(c.Rows-1)*aRow+(depth-1)*aStep]
+		productSIMD(s, c.view(s), view{&a.data[0], aRow * floatSize}, b.view(shape{depth, s.cols}), add.view(s),
+			c.panel*floatSize, aStep*floatSize, b.panel*floatSize, add.panel*floatSize, depth, floor)
+		return
+	}
 	for j := 0; j < c.Cols; j += lanes {
 		for i := range c.Rows {
-			var sum [lanes]float32
-			if add.data != nil {
-				copy(sum[:], add.data[add.index(i, j):])
-			}
+			sum := add.data[add.index(i, j):][:lanes]
 			s0, s1, s2, s3, s4, s5, s6, s7 := sum[0], sum[1], sum[2], sum[3], sum[4], sum[5], sum[6], sum[7]
 			for k, at := 0, b.index(0, j); k < depth; k, at = k+1, at+b.stride {
 				x, y := a.data[i*aRow+k*aStep], b.data[at:at+lanes]
@@ -36,9 +46,15 @@ func multiply(c, a, b, add *Matrix, aRow, aStep, depth int, floor float32) {
 	}
 }
 
-// Transpose sets dst to srcᵀ.
+// Transpose sets dst to srcᵀ. There must be room in dst for Pad(src.Cols) rows.
 func Transpose(dst, src Matrix) {
-	for i := range src.Rows {
+	done := 0
+	if simd && src.Rows >= lanes {
+		done = src.Rows / lanes * lanes
+		s := shape{done, Pad(src.Cols)}
+		transposeSIMD(s, dst.view(shape{s.cols, done}), src.view(s), dst.panel*floatSize, src.panel*floatSize)
+	}
+	for i := done; i < src.Rows; i++ {
 		for j := range src.Cols {
 			dst.data[dst.index(j, i)] = src.data[src.index(i, j)]
 		}
