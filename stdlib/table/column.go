@@ -149,21 +149,25 @@ func (c Column) Floats() ([]float64, error) {
 
 // Text returns row i as text that reads back to the same value.
 func (c Column) Text(i int) string {
-	switch {
-	case c.kind == Text:
+	if c.kind == Text {
 		return c.levels[c.codes[i]]
-	case c.Missing(i):
-		return ""
-	case c.kind == Bool:
-		return strconv.FormatBool(c.numbers[i] != 0)
-	case c.kind == Int:
-		return strconv.FormatInt(int64(c.numbers[i]), 10)
 	}
-	format := byte('f')
-	if size := math.Abs(c.numbers[i]); size != 0 && (size < 1e-6 || size >= 1e21) {
-		format = 'g'
+	return string(AppendNumber(make([]byte, 0, 32), c.kind, c.numbers[i]))
+}
+
+// AppendNumber appends a value of a Float, Int or Bool column as [Column.Text] spells it.
+func AppendNumber(text []byte, kind Kind, v float64) []byte {
+	switch size := math.Abs(v); {
+	case math.IsNaN(v):
+		return text
+	case kind == Bool:
+		return strconv.AppendBool(text, v != 0)
+	case kind == Int:
+		return strconv.AppendInt(text, int64(v), 10)
+	case size != 0 && (size < 1e-6 || size >= 1e15):
+		return strconv.AppendFloat(text, v, 'e', -1, 64)
 	}
-	return strconv.FormatFloat(c.numbers[i], format, -1, 64)
+	return strconv.AppendFloat(text, v, 'f', -1, 64)
 }
 
 // Strings returns every row as text.
@@ -174,6 +178,18 @@ func (c Column) Strings() []string {
 	}
 	return texts
 }
+
+// AsText returns the same values as a Text column.
+func (c Column) AsText() Column {
+	if c.kind == Text {
+		return c
+	}
+	codes, _ := groupIDs(c.Len(), c)
+	return Coded(c.Name, c.Distinct(), codes)
+}
+
+// Levels returns a Text column as [Coded] takes it. The caller must not change the results.
+func (c Column) Levels() (levels []string, codes []int32) { return c.levels, c.codes }
 
 // Take returns the given rows, in the given order. Row -1 is a missing value.
 func (c Column) Take(rows []int) Column {

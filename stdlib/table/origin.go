@@ -1,6 +1,10 @@
 package table
 
-import "slices"
+import (
+	"fmt"
+	"hash/fnv"
+	"slices"
+)
 
 // Who says what kind of subject made the choices.
 type Who string
@@ -59,20 +63,66 @@ func (t *Table) Origin(source string) (Origin, bool) {
 // WithOrigins returns the table with these origins in place of its own.
 //
 // Every operation passes origins on through here, by one rule: each source is listed once, and
-// a source is dropped when the table has a source column and rows, but none from that source.
+// a source is dropped when every row names its source and none names that one.
 func (t *Table) WithOrigins(origins ...Origin) *Table {
 	result := &Table{columns: t.columns}
-	var inUse map[string]bool
-	if i := t.index(Source); i >= 0 && t.Len() > 0 && len(origins) > 1 {
-		inUse = map[string]bool{}
-		for _, row := range groupRows(t.Len(), t.columns[i]) {
-			inUse[t.columns[i].Text(row[0])] = true
+	wanted := make(map[string]bool, len(origins))
+	if len(origins) > 1 {
+		for _, source := range t.distinct(Source) {
+			wanted[source] = true
+		}
+	}
+	if len(wanted) == 0 || wanted[""] {
+		for _, o := range origins {
+			wanted[o.Source] = true
 		}
 	}
 	for _, o := range origins {
-		if _, listed := result.Origin(o.Source); !listed && (inUse == nil || inUse[o.Source]) {
-			result.origins = append(result.origins, o)
+		if wanted[o.Source] {
+			result.origins, wanted[o.Source] = append(result.origins, o), false
 		}
 	}
 	return result
+}
+
+// Fingerprint returns a short hash of the table's names and values, whatever the order of its rows and columns.
+// It tells apart sources that have no name of their own.
+func (t *Table) Fingerprint() string {
+	rows := make([]uint64, t.Len())
+	for _, c := range t.columns {
+		name := hashText(c.Name)
+		levels := make([]uint64, len(c.levels))
+		for i, level := range c.levels {
+			levels[i] = mix(name ^ hashText(level))
+		}
+		for row, code := range c.codes {
+			rows[row] += levels[code]
+		}
+		for row, v := range c.numbers {
+			rows[row] += mix(name ^ orderedBits(v))
+		}
+	}
+	var sum uint64
+	for _, row := range rows {
+		sum += mix(row)
+	}
+	return fmt.Sprintf("#%08x", sum>>32)
+}
+
+func hashText(text string) uint64 {
+	h := fnv.New64a()
+	h.Write([]byte(text))
+	return h.Sum64()
+}
+
+// mix is the finaliser of SplitMix64.
+func mix(x uint64) uint64 {
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// From returns the table with all its rows from one origin, which a first column, source, names.
+func (t *Table) From(origin Origin) *Table {
+	return t.withFirst(Repeat(Source, origin.Source, t.Len())).WithOrigins(origin)
 }

@@ -3,13 +3,17 @@
 // A [Table] is an immutable list of typed [Column] values with the [Origin] of its rows.
 // Three column names have a meaning everywhere: [Arm], [Source] and [Subject].
 // [Table.Subjects] and [Table.GroupBy] split a table into [Groups], and [Stack] joins tables end to end.
+// [Table.String] and [Table.HTML] display one. Package tablefile reads and writes files.
 package table
 
 import (
+	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/silicus-lab/silicus/internal/suggest"
+	"github.com/silicus-lab/silicus/stdlib/work"
 )
 
 // The columns that say whose a row is.
@@ -18,6 +22,9 @@ const (
 	Source  = "source"  // the run, class, data set or file; see [Origin]
 	Subject = "subject" // the id within that source
 )
+
+// rowKeys are the columns that, where a table has them, tell its rows apart.
+var rowKeys = []string{Arm, Source, Subject, "expert", "game", "round"}
 
 // A Table is an immutable list of columns of one length.
 type Table struct {
@@ -83,6 +90,46 @@ func (t *Table) Present(names ...string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return t.index(name) < 0 })
 }
 
+// pick returns those of the named columns that the table has.
+func (t *Table) pick(names []string) []Column {
+	var columns []Column
+	for _, name := range names {
+		if i := t.index(name); i >= 0 {
+			columns = append(columns, t.columns[i])
+		}
+	}
+	return columns
+}
+
+// named returns the named columns, all of which the table must have.
+func (t *Table) named(names []string) ([]Column, error) {
+	for _, name := range names {
+		if _, err := t.Column(name); err != nil {
+			return nil, err
+		}
+	}
+	return t.pick(names), nil
+}
+
+// distinct returns the values of a column, or none if the table lacks it.
+func (t *Table) distinct(name string) []string {
+	if i := t.index(name); i >= 0 {
+		return t.columns[i].Distinct()
+	}
+	return nil
+}
+
+// describeRow names a row by its keys, as in `subject 3, round 7`.
+func describeRow(keys []Column, row int) string {
+	var parts []string
+	for _, c := range keys {
+		if !c.Missing(row) && (c.Name != Source || len(keys) == 1) {
+			parts = append(parts, c.Name+" "+shorten(c.Text(row), plainWidth))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
 // Column returns the column with this name.
 func (t *Table) Column(name string) (Column, error) {
 	i := t.index(name)
@@ -123,8 +170,16 @@ func (t *Table) With(columns ...Column) (*Table, error) {
 // Take returns the given rows, in the given order.
 func (t *Table) Take(rows []int) *Table {
 	taken := &Table{columns: make([]Column, len(t.columns))}
-	for i, c := range t.columns {
-		taken.columns[i] = c.Take(rows)
+	const worthSharing = 20_000
+	if len(rows) < worthSharing {
+		for i, c := range t.columns {
+			taken.columns[i] = c.Take(rows)
+		}
+	} else {
+		_ = work.Each(context.Background(), len(t.columns), func(_ context.Context, i int) error {
+			taken.columns[i] = t.columns[i].Take(rows)
+			return nil
+		})
 	}
 	return taken.WithOrigins(t.origins...)
 }

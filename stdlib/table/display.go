@@ -1,0 +1,219 @@
+package table
+
+import (
+	"fmt"
+	"html"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+)
+
+const (
+	wholeRows   = 60 // a longer table shows only its ends
+	endRows     = 5
+	mostColumns = 40
+	plainWidth  = 60 // characters of one cell
+	htmlWidth   = 400
+	ellipsis    = "…"
+)
+
+// Rounded returns the column as text for reading: numbers share their decimals, which are
+// at least three unless fewer are exact. A number that would round to 0 gets an exponent.
+func (c Column) Rounded() []string {
+	if c.kind != Float {
+		return c.Strings()
+	}
+	decimals := decimalsFor(c.numbers)
+	texts := make([]string, len(c.numbers))
+	for i, v := range c.numbers {
+		switch size := math.Abs(v); {
+		case math.IsNaN(v):
+		case size >= 1e12 || size != 0 && size < 0.5*math.Pow10(-decimals):
+			texts[i] = strconv.FormatFloat(v, 'e', 2, 64)
+		case size == 0: // also -0
+			texts[i] = strconv.FormatFloat(0, 'f', decimals, 64)
+		default:
+			texts[i] = strconv.FormatFloat(v, 'f', decimals, 64)
+		}
+	}
+	return texts
+}
+
+func decimalsFor(values []float64) int {
+	var sizes []float64
+	for _, v := range values {
+		if size := math.Abs(v); size >= 1e-5 && size < 1e12 {
+			sizes = append(sizes, size)
+		}
+	}
+	most := 3
+	if slices.Sort(sizes); len(sizes) > 0 {
+		most = min(max(most, 2-int(math.Floor(math.Log10(sizes[len(sizes)/2])))), 6)
+	}
+	for decimals := range most {
+		scale := math.Pow10(decimals)
+		if !slices.ContainsFunc(sizes, func(v float64) bool { return math.Abs(math.Round(v*scale)/scale-v) > 1e-13*v }) {
+			return decimals
+		}
+	}
+	return most
+}
+
+// Telling returns the columns that tell a reader something. That leaves out source
+// where it is the same throughout, or throughout each arm.
+func (t *Table) Telling() []Column {
+	if _, known := t.Origin(t.firstText(Source)); !known || len(t.columns) == 1 || t.count(Arm, Source) > t.count(Arm) {
+		return t.Columns()
+	}
+	return slices.DeleteFunc(t.Columns(), func(c Column) bool { return c.Name == Source })
+}
+
+func (t *Table) firstText(name string) string {
+	if i := t.index(name); i >= 0 && t.Len() > 0 {
+		return t.columns[i].Text(0)
+	}
+	return ""
+}
+
+// A shownColumn is a column's name and the cells that are displayed.
+type shownColumn struct {
+	cells []string
+	left  bool
+}
+
+// preview returns what is displayed of the table, and the lines under it.
+func (t *Table) preview(cellWidth int) (shown []shownColumn, footer []string) {
+	columns := t.Telling()
+	rows, cut := firstRows(min(t.Len(), wholeRows)), t.Len() > wholeRows
+	if cut {
+		rows = rows[:2*endRows]
+		for i := endRows; i < len(rows); i++ {
+			rows[i] += t.Len() - len(rows)
+		}
+	}
+	for i, c := range columns {
+		if i == mostColumns {
+			shown = append(shown, shownColumn{cells: slices.Repeat([]string{ellipsis}, len(shown[0].cells))})
+			break
+		}
+		cells := c.Take(rows).Rounded()
+		if cut {
+			cells = slices.Insert(cells, endRows, ellipsis)
+		}
+		cells = slices.Insert(cells, 0, c.Name)
+		for j, cell := range cells {
+			cells[j] = shorten(cell, cellWidth)
+		}
+		shown = append(shown, shownColumn{cells, c.kind == Text})
+	}
+	if cut || t.Len() == 0 || len(columns) > mostColumns {
+		size := Counted(t.Len(), "row") + ", " + Counted(len(columns), "column")
+		if t.Has(Subject) && cut {
+			size += ", " + Counted(t.count(Arm, Source, Subject), "subject")
+		}
+		footer = append(footer, size+".")
+	}
+	for _, line := range t.Caption() {
+		footer = append(footer, shorten(line, 4*htmlWidth))
+	}
+	return shown, footer
+}
+
+// shorten returns text on one line, with no control characters, in at most limit characters.
+func shorten(text string, limit int) string {
+	var runes []rune
+	for _, r := range text {
+		if len(runes) == limit {
+			return string(runes[:limit-1]) + ellipsis
+		}
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			r = ' '
+		}
+		runes = append(runes, r)
+	}
+	return string(runes)
+}
+
+// String returns the table as aligned text: whole if it is short, and otherwise its first and last rows.
+func (t *Table) String() string {
+	shown, footer := t.preview(plainWidth)
+	var lines []string
+	for _, c := range shown {
+		if lines == nil {
+			lines = make([]string, len(c.cells))
+		}
+		for row, cell := range Aligned(c.cells, c.left) {
+			lines[row] += cell + "  "
+		}
+	}
+	for row, line := range lines {
+		lines[row] = strings.TrimRight(line, " ")
+	}
+	return strings.Join(append(lines, footer...), "\n")
+}
+
+// Aligned pads cells with spaces to one width on screen.
+func Aligned(cells []string, left bool) []string {
+	widest := 0
+	for _, cell := range cells {
+		widest = max(widest, screenWidth(cell))
+	}
+	padded := make([]string, len(cells))
+	for i, cell := range cells {
+		if padding := strings.Repeat(" ", widest-screenWidth(cell)); left {
+			padded[i] = cell + padding
+		} else {
+			padded[i] = padding + cell
+		}
+	}
+	return padded
+}
+
+func screenWidth(text string) int {
+	n := 0
+	for _, r := range text {
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			n += 2
+		} else if !unicode.Is(unicode.Mn, r) {
+			n++
+		}
+	}
+	return n
+}
+
+// HTML returns the same view as [Table.String] for a notebook. It sets no colour, so it suits any theme.
+func (t *Table) HTML() string {
+	shown, footer := t.preview(htmlWidth)
+	var b strings.Builder
+	writeRow := func(tag string, row int) {
+		b.WriteString("<tr>")
+		for _, c := range shown {
+			style := "text-align:right;white-space:nowrap"
+			if c.left {
+				style = "text-align:left;max-width:36em"
+			}
+			fmt.Fprintf(&b, `<%s style="%s">%s</%[1]s>`, tag, style, html.EscapeString(c.cells[row]))
+		}
+		b.WriteString("</tr>\n")
+	}
+	// The classes keep MathJax from reading the text between two dollar signs as a formula.
+	b.WriteString(`<div class="tex2jax_ignore mathjax_ignore" style="overflow-x:auto">`)
+	if len(shown) > 0 {
+		b.WriteString(`<table style="margin-left:0;table-layout:auto;font-variant-numeric:tabular-nums"><thead>`)
+		writeRow("th", 0)
+		b.WriteString("</thead><tbody>")
+		for row := 1; row < len(shown[0].cells); row++ {
+			writeRow("td", row)
+		}
+		b.WriteString("</tbody></table>")
+	}
+	for _, line := range footer {
+		fmt.Fprintf(&b, `<div style="font-size:0.85em;opacity:0.75;max-width:60em">%s</div>`, html.EscapeString(line))
+	}
+	b.WriteString("</div>")
+	return b.String()
+}
