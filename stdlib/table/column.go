@@ -117,6 +117,16 @@ func (c Column) Missing(i int) bool {
 	return math.IsNaN(c.numbers[i])
 }
 
+// Blank reports whether no row has a value.
+func (c Column) Blank() bool {
+	for i := range c.Len() {
+		if !c.Missing(i) {
+			return false
+		}
+	}
+	return true
+}
+
 // Float returns row i as a number. Text must spell one.
 func (c Column) Float(i int) (float64, error) {
 	switch {

@@ -154,7 +154,7 @@ func concatenate(tables []*Table) *Table {
 			if j := t.index(name); j >= 0 {
 				parts[k] = t.columns[j]
 			} else {
-				parts[k] = Numbers(name, Bool, slices.Repeat([]float64{math.NaN()}, t.Len()))
+				parts[k] = Repeat(name, "", t.Len())
 			}
 		}
 		stacked.columns[i] = Concat(parts...)
@@ -166,10 +166,10 @@ func concatenate(tables []*Table) *Table {
 func Concat(parts ...Column) Column {
 	kinds, total := map[Kind]bool{}, 0
 	for _, part := range parts {
-		kinds[part.kind] = true
+		kinds[part.kind] = kinds[part.kind] || !part.Blank()
 		total += part.Len()
 	}
-	result := Column{Name: parts[0].Name, kind: Bool}
+	result := Column{Name: parts[0].Name, kind: parts[0].kind}
 	switch {
 	case kinds[Text]:
 		return concatTexts(parts, total)
@@ -177,10 +177,17 @@ func Concat(parts ...Column) Column {
 		result.kind = Float
 	case kinds[Int]:
 		result.kind = Int
+	case kinds[Bool]:
+		result.kind = Bool
+	case result.kind == Text:
+		return Repeat(result.Name, "", total)
 	}
 	result.numbers = make([]float64, 0, total)
 	for _, part := range parts {
 		result.numbers = append(result.numbers, part.numbers...)
+		for range part.codes { // text with no values
+			result.numbers = append(result.numbers, math.NaN())
+		}
 	}
 	return result
 }

@@ -1,0 +1,233 @@
+package tablefile
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+func delimitedReader(usual byte) func(context.Context, []byte, Options) (contents, error) {
+	return func(ctx context.Context, data []byte, o Options) (contents, error) {
+		text, err := decodeText(data)
+		if err != nil {
+			return contents{}, err
+		}
+		return grid{layout: findLayout(text, usual), text: text, options: o}.read(ctx)
+	}
+}
+
+// decodeText returns a file's text as UTF-8 with no byte-order mark.
+func decodeText(data []byte) (text []byte, err error) {
+	if text = data; len(data) > 0 && data[0] >= utf8.RuneSelf { // saves a copy where there can be no mark
+		text, _, err = transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
+	}
+	if bytes.HasPrefix(text, []byte("PK\x03\x04")) || bytes.IndexByte(text[:min(len(text), 4)], 0) >= 0 {
+		return nil, errors.New("this is not UTF-8 text; check the extension, or save it as CSV UTF-8")
+	}
+	if err == nil && !utf8.Valid(text) {
+		valid, _, _ := transform.Bytes(encoding.UTF8Validator, text)
+		return nil, fmt.Errorf("line %d is not UTF-8 text; save the file again with the encoding UTF-8 (in Excel, as CSV UTF-8)", countLines(text[:len(valid)+1]))
+	}
+	return text, err
+}
+
+// A grid is delimited text whose layout is known.
+type grid struct {
+	layout
+	text    []byte
+	options Options
+
+	// For a sheet, whose numbers always have a decimal point and whose text needs no marks:
+	sheet bool
+	kinds map[string]table.Kind // by the name in the file, if Silicus saved it
+}
+
+func (g grid) read(ctx context.Context) (contents, error) {
+	if g.kinds == nil {
+		if err := g.checkHeader(); err != nil {
+			return contents{}, err
+		}
+	}
+	inFile := slices.Clone(g.header.cells)
+	for i, name := range inFile {
+		if !g.sheet {
+			inFile[i] = unmarked(name)
+		} else if g.kinds == nil {
+			inFile[i] = strings.TrimSpace(name)
+		}
+	}
+	names, err := g.options.names(inFile)
+	if err != nil {
+		return contents{}, err
+	}
+	body, seen := g.plan(names, inFile)
+	raw, err := body.read(ctx)
+	if err != nil {
+		return contents{}, err
+	}
+	found := contents{place: body.place}
+	if found.columns, found.notes, err = g.typed(raw, inFile, seen, body.place); err != nil || !g.endsInTotals(found.columns) {
+		return found, err
+	}
+	last := raw[0].Len() - 1
+	for i, c := range raw {
+		raw[i] = withoutLast(c)
+	}
+	found.columns, found.notes, err = g.typed(raw, inFile, seen, body.place)
+	found.notes = append(found.notes, fmt.Sprintf("The totals in %s are left out.", body.place(last)))
+	return found, err
+}
+
+// plan decides from the first rows which columns to try as plain numbers, and with which decimal mark.
+func (g grid) plan(names, inFile []string) (*body, evidence) {
+	b := &body{text: g.text, start: g.header.end, separator: g.separator, above: g.header.number, ragged: g.sheet}
+	var seen evidence
+	for i, name := range names {
+		var cells []string
+		for _, r := range g.sample {
+			if i < len(r.cells) {
+				cells = append(cells, r.cells[i])
+			}
+		}
+		t := typingOf(cells)
+		asText := isIdentity(name) || g.isText(inFile[i]) || t == typing{} || t.point != nil && t.point.kind == table.Bool
+		if !asText {
+			seen.add(t)
+		}
+		b.columns = append(b.columns, &bodyColumn{name: name, asText: asText, trim: g.kinds == nil && (g.header.padded && !g.sheet || isIdentity(name))})
+	}
+	switch {
+	case g.options.Decimal != "" && !g.sheet:
+		b.mark = g.options.Decimal[0]
+	case g.separator == ',' || seen.point && !seen.comma:
+		b.mark = '.'
+	case seen.comma && !seen.point:
+		b.mark = ','
+	default:
+		b.mark = 0xff // not in UTF-8, so only whole numbers are plain
+	}
+	return b, seen
+}
+
+func (g grid) isText(nameInFile string) bool { return g.kinds[nameInFile] == table.Text }
+
+// typed turns the columns that were not plain numbers into what their cells mean.
+func (g grid) typed(raw []table.Column, inFile []string, seen evidence, place func(int) string) (columns []table.Column, notes []string, err error) {
+	typings := make([]typing, len(raw))
+	for i, c := range raw {
+		if levels, _ := c.Levels(); c.Kind() == table.Text && !g.isText(inFile[i]) && c.Name != table.Arm && c.Name != table.Source {
+			typings[i] = g.typingOf(levels)
+			seen.add(typings[i])
+		}
+	}
+	for i, c := range raw {
+		empty := c.Blank()
+		if empty && c.Name == "" {
+			continue
+		}
+		c.Name = cmp.Or(c.Name, fmt.Sprint("column", i+1))
+		levels, codes := c.Levels()
+		r, ambiguous := typings[i].choose(seen, g.separator)
+		switch {
+		case c.Name == table.Subject && r != nil && (ambiguous || slices.ContainsFunc(r.values, notWhole)):
+			r = nil
+		case ambiguous:
+			row := slices.IndexFunc(codes, func(code int32) bool { return strings.ContainsAny(levels[code], ".,") })
+			return nil, nil, table.RowErrorf(row, `%s in column %q may have a decimal mark or a mark between thousands; say which the decimal mark is with decimal(".") or decimal(",")`, c.Text(row), c.Name)
+		}
+		saved, known := g.kinds[inFile[i]]
+		switch {
+		case empty && known && saved < table.Text:
+			c = table.Numbers(c.Name, saved, slices.Repeat([]float64{math.NaN()}, c.Len()))
+		case empty:
+			c = table.Repeat(c.Name, "", c.Len())
+		case r != nil:
+			c = r.column(c.Name, codes)
+		case c.Kind() == table.Text:
+			if !known && !isIdentity(c.Name) {
+				notes = append(notes, strayNote(c, place))
+			}
+			if !g.sheet {
+				c = recode(c, unmarked)
+			}
+		}
+		if known && saved == table.Float && c.Kind() == table.Int {
+			values, _ := c.Floats()
+			c = table.Floats(c.Name, values)
+		}
+		if isIdentity(c.Name) && !known {
+			c = identity(c)
+		}
+		columns = append(columns, c)
+	}
+	return columns, slices.DeleteFunc(notes, func(note string) bool { return note == "" }), nil
+}
+
+func (g grid) typingOf(levels []string) typing {
+	switch {
+	case g.sheet:
+		// Only a cell of text can have a comma, and the sheet's numbers say nothing of its meaning.
+		levels = slices.Clone(levels)
+		for i, level := range levels {
+			if strings.Contains(level, ",") {
+				if g.options.Decimal == "" {
+					return typing{}
+				}
+				levels[i] = strings.Replace(ungrouped(level, g.options.Decimal[0]), g.options.Decimal, ".", 1)
+			}
+		}
+		return typing{point: readLevels(levels, '.')}
+	case g.options.Decimal != "":
+		return typing{point: readLevels(levels, g.options.Decimal[0])}
+	}
+	return typingOf(levels)
+}
+
+// endsInTotals reports whether the last row is headed Total, with no quotes, and holds a column's sum.
+func (g grid) endsInTotals(columns []table.Column) bool {
+	if len(columns) == 0 || columns[0].Len() < 2 || g.kinds != nil {
+		return false
+	}
+	last := columns[0].Len() - 1
+	label := columns[0].Text(last)
+	if !isTotal(label) || bytes.HasPrefix(g.text[max(bytes.LastIndex(g.text, []byte(label))-1, 0):], []byte(`"`)) {
+		return false
+	}
+	return slices.ContainsFunc(columns, func(c table.Column) bool {
+		if c.Kind() == table.Text {
+			return false
+		}
+		values, _ := c.Floats()
+		sum := 0.0
+		for _, v := range values[:last] {
+			if !math.IsNaN(v) {
+				sum += v
+			}
+		}
+		return math.Abs(sum-values[last]) <= 1e-3*math.Abs(sum)
+	})
+}
+
+func isTotal(label string) bool {
+	return len(label) < 16 && slices.Contains([]string{"total", "totals", "sum", "grand total"}, strings.ToLower(strings.Trim(label, ": ")))
+}
+
+func withoutLast(c table.Column) table.Column {
+	if c.Kind() == table.Text {
+		return table.Texts(c.Name, c.Strings()[:c.Len()-1])
+	}
+	values, _ := c.Floats()
+	return table.Numbers(c.Name, c.Kind(), values[:len(values)-1])
+}

@@ -1,0 +1,162 @@
+package tablefile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// headRows is how many rows with content are looked at to find the separator and the header.
+const headRows = 100
+
+// A record is one of a file's first rows.
+type record struct {
+	cells  []string
+	padded bool // some cell has spaces around it, outside quotes
+	number int  // in the file, from 1
+	end    int  // the position after it
+}
+
+// filled counts the cells with content, and those of them that are numbers.
+func (r record) filled() (cells, numbers int) {
+	for _, cell := range r.cells {
+		if cell = strings.TrimSpace(cell); cell != "" {
+			cells++
+			if v, _, ok := readNumber(cell, '.'); ok && !math.IsInf(v, 0) {
+				numbers++
+			} else if _, _, ok := readNumber(cell, ','); ok && strings.Contains(cell, ",") {
+				numbers++
+			}
+		}
+	}
+	return cells, numbers
+}
+
+// A layout says where the table is in delimited text.
+type layout struct {
+	separator byte
+	header    record
+	sample    []record // the first rows under the header
+	err       error    // what stopped the search, if anything did
+}
+
+// findLayout tries each separator, and takes the one under which most rows are as wide as the header.
+func findLayout(data []byte, usual byte) layout {
+	if line := data[:min(len(data), len("sep=;\n"))]; len(line) == len("sep=;\n") && bytes.EqualFold(line[:4], []byte("sep=")) && (line[5] == '\n' || line[5] == '\r') {
+		return layoutWith(data, line[4], 1)
+	}
+	best := layoutWith(data, usual, 0)
+	for _, separator := range []byte{',', ';', '\t', '|'} {
+		if separator == usual {
+			continue
+		}
+		// A tie goes against the comma, which may be a decimal mark.
+		if l := layoutWith(data, separator, 0); len(l.header.cells) > 1 && (l.fit() > best.fit() || l.fit() == best.fit() && best.separator == ',' && separator != '|') {
+			best = l
+		}
+	}
+	return best
+}
+
+func (l layout) fit() float64 {
+	width, rows := len(l.header.cells), 1.0
+	for _, r := range l.sample {
+		if len(r.cells) == width {
+			rows++
+		}
+	}
+	if width < 2 {
+		return rows * float64(width) / 8 // any text fits one column
+	}
+	return rows
+}
+
+func layoutWith(data []byte, separator byte, skip int) layout {
+	l, s := layout{separator: separator}, scanner{data: data, separator: separator}
+	var records []record
+	for number := 1; !s.done() && len(records) < headRows && l.err == nil; number++ {
+		if number <= skip || len(records) == 0 && isComment(data[s.at:]) {
+			for s.separator = '\n'; !s.endsCell(s.at); {
+				s.at++
+			}
+			s.separator = separator
+			s.next()
+		} else if !s.skipBlank() {
+			r, err := s.record()
+			if r.number = number; err != nil {
+				l.err = fmt.Errorf("row %d: %w", number, err)
+			} else {
+				records = append(records, r)
+			}
+		}
+	}
+	if len(records) > 0 {
+		i := findHeader(records)
+		l.header, l.sample = records[i], records[i+1:]
+	}
+	return l
+}
+
+func isComment(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("# ")) && !bytes.HasPrefix(line, []byte("# of "))
+}
+
+func (s *scanner) record() (record, error) {
+	var r record
+	for more := true; more; more = s.next() {
+		text, quoted, err := s.cell()
+		if err = errors.Join(err, checkSize(0, int64(len(r.cells)+1))); err != nil {
+			return r, err
+		}
+		if trimmed := bytes.TrimSpace(text); !quoted && len(trimmed) < len(text) {
+			text, r.padded = trimmed, true
+		}
+		r.cells = append(r.cells, string(text))
+	}
+	r.end = s.at
+	return r, nil
+}
+
+// findHeader returns the first record that is as full as the table's rows, and so passes over titles and notes.
+func findHeader(records []record) int {
+	cells, numbers := make([]int, len(records)), make([]int, len(records))
+	for i, r := range records {
+		cells[i], numbers[i] = r.filled()
+	}
+	sorted := slices.Sorted(slices.Values(cells))
+	full := sorted[max(len(sorted)-1-max(len(sorted)/4, 1), 0)]
+	if len(records) <= 3 && numbers[slices.Index(cells, slices.Max(cells))] == 0 {
+		full = max(full, min(slices.Max(cells), 2))
+	}
+	found := slices.IndexFunc(cells, func(n int) bool { return n >= full })
+	// A header that leaves columns unnamed, as for an index or notes in the margin, is less full than its rows.
+	if found > 0 && numbers[found-1] < cells[found-1] {
+		above := records[found-1]
+		index := cells[found-1] == len(above.cells)-1 && above.cells[0] == "" && len(above.cells) == len(records[found].cells)
+		if index && (numbers[found] > 0 || records[found].cells[0] == "") || numbers[found] > 0 && numbers[found-1] == 0 && 2*cells[found-1] > full {
+			return found - 1
+		}
+	}
+	return found
+}
+
+// checkHeader refuses a file that starts with its data, whose first row would be lost.
+func (l layout) checkHeader() error {
+	cells, numbers := l.header.filled()
+	fractions := slices.ContainsFunc(l.header.cells, func(cell string) bool {
+		v, _, ok := readNumber(cell, '.')
+		return ok && v != math.Trunc(v)
+	})
+	switch {
+	case len(l.header.cells) == 0 && l.err != nil:
+		return l.err
+	case cells == 0:
+		return errEmpty
+	case numbers == cells || fractions && 2*numbers > cells:
+		return fmt.Errorf("row %d holds numbers where the names of the columns should be; add a row of names above it", l.header.number)
+	}
+	return nil
+}

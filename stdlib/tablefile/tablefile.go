@@ -1,0 +1,256 @@
+// Package tablefile reads and writes tables, in the format that a file's extension names.
+//
+// [Load] and [Save] work on paths, and [Read] and [Write] on contents. Text formats and xlsx share one
+// reader (scan.go, layout.go, csv.go), which finds the header in a file as people save it, and one
+// set of rules for what a cell means (cells.go). How origins pass through files is in origin.go.
+package tablefile
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/silicus-lab/silicus/internal/suggest"
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+// Limits on a file that is read, so that a slip is refused before memory runs out.
+const (
+	MaxBytes   = 2<<30 - 1 // also once unpacked
+	MaxCells   = 200_000_000
+	MaxColumns = 16_384
+	MaxPacking = 200 // how many times its own size a file may unpack to, beyond the first 64 MB
+)
+
+// Options say how to read a file. Zero values mean defaults.
+type Options struct {
+	Columns []Mapping
+	Sheet   string // of a workbook; by default the one with data
+	Decimal string // "." or ","; by default the file's numbers show which
+
+	// Standardise, if set, checks and completes the table. A [table.RowError] from it is told with the file's row.
+	Standardise func(*table.Table) (*table.Table, error)
+}
+
+// A Mapping gives the file's column From the name To.
+type Mapping struct{ To, From string }
+
+// contents is what a format's reader finds.
+type contents struct {
+	columns  []table.Column
+	place    func(row int) string // where a row is in the file; nil if rows are simply counted
+	metadata *metadata
+	notes    []string
+}
+
+type format struct {
+	read  func(ctx context.Context, data []byte, o Options) (contents, error)
+	write func(ctx context.Context, w io.Writer, t *table.Table) error
+}
+
+func formats() map[string]format {
+	return map[string]format{
+		".csv": {delimitedReader(','), delimitedWriter(',')},
+		".tsv": {delimitedReader('\t'), delimitedWriter('\t')},
+		".tab": {read: delimitedReader('\t')},
+		".txt": {read: delimitedReader('\t')},
+	}
+}
+
+// Ext returns a file's extension in lower case, such as ".csv" or ".csv.gz".
+func Ext(path string) string {
+	path = strings.ToLower(path)
+	if inner, packed := strings.CutSuffix(path, ".gz"); packed {
+		return filepath.Ext(inner) + ".gz"
+	}
+	return filepath.Ext(path)
+}
+
+func formatOf(ext string, writing bool) (f format, packed bool, err error) {
+	ext, packed = strings.CutSuffix(ext, ".gz")
+	known := formats()
+	maps.DeleteFunc(known, func(_ string, f format) bool { return writing && f.write == nil || !writing && f.read == nil })
+	f, ok := known[ext]
+	if ok {
+		return f, packed, nil
+	}
+	verb := "loaded from"
+	if writing {
+		verb = "saved as"
+	}
+	return f, false, fmt.Errorf("a table is %s %s; the name must end in one of these", verb, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
+}
+
+// Load reads the table in a file.
+func Load(ctx context.Context, path string, o Options) (*table.Table, error) {
+	if _, _, err := formatOf(Ext(path), false); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	data, err := ReadFile(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return Read(ctx, data, path, o)
+}
+
+// Read reads the contents of a file with this name.
+func Read(ctx context.Context, data []byte, name string, o Options) (*table.Table, error) {
+	found, err := parse(ctx, data, Ext(name), o)
+	var t *table.Table
+	if err == nil {
+		t, err = found.table(filepath.Base(name), o)
+	}
+	if bad, ok := errors.AsType[*table.RowError](err); ok && found.place != nil {
+		return nil, fmt.Errorf("%s: %s", name, strings.Replace(err.Error(), bad.Error(), found.place(bad.Row)+": "+bad.Err.Error(), 1))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return t, nil
+}
+
+func parse(ctx context.Context, data []byte, ext string, o Options) (contents, error) {
+	f, packed, err := formatOf(ext, false)
+	switch {
+	case err != nil:
+		return contents{}, err
+	case o.Decimal != "" && o.Decimal != "." && o.Decimal != ",":
+		return contents{}, fmt.Errorf(`the decimal mark is "." or ",", not %q`, o.Decimal)
+	case o.Sheet != "" && !strings.HasPrefix(ext, ".xls"):
+		return contents{}, errors.New("only an .xlsx file has sheets; leave out sheet(...)")
+	case len(data) == 0:
+		return contents{}, errEmpty
+	case packed:
+		if data, err = Gunzip(ctx, data); err != nil {
+			return contents{}, err
+		}
+	}
+	return f.read(ctx, data, o)
+}
+
+var errEmpty = errors.New("the file is empty")
+
+func (c contents) table(name string, o Options) (*table.Table, error) {
+	t, err := table.New(c.columns...)
+	if err != nil {
+		return nil, fmt.Errorf("%w; rename one", err)
+	}
+	return c.restoreOrigins(t, name, o.Standardise)
+}
+
+// names returns the names that a file's columns get: mapped as the options say, and with arm,
+// source and subject in lower case, since they have a meaning everywhere.
+func (o Options) names(inFile []string) ([]string, error) {
+	names := slices.Clone(inFile)
+	find := func(name string) int {
+		if i := slices.Index(inFile, name); i >= 0 {
+			return i
+		}
+		return slices.IndexFunc(inFile, func(other string) bool { return strings.EqualFold(other, strings.TrimSpace(name)) })
+	}
+	mapped := map[int]bool{}
+	for _, m := range o.Columns {
+		i := find(m.From)
+		if i < 0 && find(m.To) >= 0 {
+			return nil, fmt.Errorf("there is no column %q; the new name comes first, as in column(%q, %q)", m.From, m.From, m.To)
+		}
+		if i < 0 {
+			return nil, suggest.Unknown("column", m.From, inFile)
+		}
+		if mapped[i] {
+			return nil, fmt.Errorf("column %q is given two names", inFile[i])
+		}
+		names[i], mapped[i] = m.To, true
+	}
+	for i, name := range names {
+		if lower := strings.ToLower(name); isIdentity(lower) && !slices.Contains(names, lower) {
+			names[i] = lower
+		}
+	}
+	// A column that makes way for a mapped one is kept.
+	for i, name := range names {
+		if !mapped[i] && slices.ContainsFunc(o.Columns, func(m Mapping) bool { return m.To == name }) {
+			names[i] += "_2"
+		}
+	}
+	return names, nil
+}
+
+func isIdentity(name string) bool {
+	return name == table.Arm || name == table.Source || name == table.Subject
+}
+
+func checkSize(rows, columns int64) error {
+	if columns > MaxColumns {
+		return fmt.Errorf("the file has more than %s, which is the limit", table.Counted(MaxColumns, "column"))
+	}
+	if rows < 0 || rows > MaxCells/max(columns, 1) {
+		return fmt.Errorf("the file has more than %s, which is the limit; split it or leave out columns", table.Counted(MaxCells, "cell"))
+	}
+	return nil
+}
+
+// Save writes a table to a file. If it fails, an earlier file of that name stays as it was.
+func Save(ctx context.Context, path string, t *table.Table) error {
+	return Replace(path, func(w io.Writer) error { return Write(ctx, w, t, Ext(path)) })
+}
+
+// Write writes a table in the format of an extension such as ".csv".
+func Write(ctx context.Context, w io.Writer, t *table.Table, ext string) error {
+	f, packed, err := formatOf(ext, true)
+	if err != nil {
+		return err
+	}
+	if len(t.Names()) == 0 {
+		return errors.New("the table has no columns")
+	}
+	if packed {
+		packer := gzip.NewWriter(w)
+		return errors.Join(f.write(ctx, packer, t), packer.Close())
+	}
+	buffered := bufio.NewWriterSize(w, 1<<16)
+	if err := f.write(ctx, buffered, t); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+// unpackedLimit returns the most that a file of this size may unpack to.
+func unpackedLimit(size int) int64 { return min(MaxBytes, 64<<20+MaxPacking*int64(size)) }
+
+func errUnpacksTooFar(size int) error {
+	return fmt.Errorf("the file unpacks to more than %d MB, which is the limit for its size", unpackedLimit(size)>>20)
+}
+
+func errDamaged(what string, cause any) error {
+	return fmt.Errorf("this is not a whole %s file; it may be cut short, damaged or of another format (%v)", what, cause)
+}
+
+// Gunzip unpacks the contents of a .gz file, within the limits.
+func Gunzip(ctx context.Context, data []byte) ([]byte, error) {
+	r, err := gzip.NewReader(bytes.NewReader(data))
+	var pieces [][]byte
+	for size := int64(0); err == nil; err = errors.Join(err, ctx.Err()) {
+		var piece bytes.Buffer
+		var n int64
+		n, err = io.CopyN(&piece, r, 4<<20)
+		if pieces, size = append(pieces, piece.Bytes()), size+n; size > unpackedLimit(len(data)) {
+			return nil, errUnpacksTooFar(len(data))
+		}
+	}
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case pieces == nil || !errors.Is(err, io.EOF):
+		return nil, errDamaged("gzip", err)
+	}
+	return slices.Concat(pieces...), nil
+}
