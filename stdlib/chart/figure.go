@@ -111,7 +111,7 @@ func (f Figure) Encode(w io.Writer, format string, dpi int) (err error) {
 	case "svg":
 		canvas = vgsvg.New(width, height)
 	case "pdf":
-		canvas = vgpdf.New(width, height)
+		canvas = pdfCanvas{vgpdf.New(width, height)}
 	default:
 		return fmt.Errorf("a figure is saved as .png, .svg or .pdf, not .%s", format)
 	}

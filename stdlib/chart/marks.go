@@ -104,12 +104,13 @@ func cloud(xs, ys []float64, series int) *plotter.Scatter {
 }
 
 // bars draws a bar of this width from zero to each point.
-func bars(points plotter.XYs, width float64, series int, opacity float64) *plotter.Histogram {
-	h := &plotter.Histogram{FillColor: Tint(series, opacity), LineStyle: draw.LineStyle{Color: Color(series), Width: 0.5}}
+func bars(points plotter.XYs, width float64, series int, opacity float64) *plotter.Polygon {
+	shape := &plotter.Polygon{Color: Tint(series, opacity), LineStyle: draw.LineStyle{Color: Color(series), Width: 0.5}}
 	for _, p := range points {
-		h.Bins = append(h.Bins, plotter.HistogramBin{Min: p.X - width/2, Max: p.X + width/2, Weight: p.Y})
+		left, right := p.X-width/2, p.X+width/2
+		shape.XYs = append(shape.XYs, plotter.XYs{{X: left}, {X: left, Y: p.Y}, {X: right, Y: p.Y}, {X: right}})
 	}
-	return h
+	return shape
 }
 
 // reference draws the line y = intercept + slope x across a panel.

@@ -76,10 +76,7 @@ func Bars(t *table.Table, x, y string, by ...string) (Figure, error) {
 			}
 			e := stats.Mean(l.Sample(0, rows))
 			s := spans{}.add(position, e)
-			if len(s) > 0 {
-				p.Add(bars(s.points(), 0.9*room, arm, 0.75))
-				p.Y.Min, p.Y.Max = min(p.Y.Min, e.Value, 0), max(p.Y.Max, 0)
-			}
+			p.Add(bars(s.points(), 0.9*room, arm, 0.75))
 			if e.SE > 0 {
 				p.Add(whiskers{s, Stroke(len(palette) - 1)})
 				note = meansNote
