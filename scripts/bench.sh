@@ -1,0 +1,9 @@
+# shellcheck shell=bash
+# Sourced by the benchmarks, from the repository's root: gives them their tools, $scratch and the binary in $SILICUS.
+source scripts/tools.sh
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+if [ -z "${SILICUS:-}" ]; then
+	export SILICUS=$scratch/silicus
+	go build -o "$SILICUS" ./cmd/silicus
+fi
