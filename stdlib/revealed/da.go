@@ -28,3 +28,30 @@ func (u DA) Demand(pA, pB float64) (xA, xB float64) {
 	}
 	return ratio * more, more
 }
+
+// logEquivalent returns the log of the certainty equivalent of payoffs with the logs low and high.
+func (u DA) logEquivalent(low, high float64) float64 {
+	// Starting from the payoff whose power is the larger keeps the exponential below 1.
+	base, gap, weight, power := low, high-low, 1/(2+u.Beta), 1-u.Rho
+	switch {
+	case math.IsInf(low, -1) && power <= 0:
+		return low
+	case power == 0:
+		return low + weight*gap
+	case power > 0:
+		base, gap, weight = high, -gap, 1-weight
+	}
+	return base + math.Log1p(weight*math.Expm1(power*gap))/power
+}
+
+// Waste returns the share of income that the choice x loses at the prices p: 1 - CE(x) / CE(best bundle).
+// It is the money metric of Halevy, Persitz and Zrill (2018).
+func (u DA) Waste(p, x []float64) float64 {
+	cheap, dear := min(p[0], p[1]), max(p[0], p[1])
+	logRatio := 0.0 // of the best bundle's lower payoff to its higher
+	if q := (1 + u.Beta) * cheap / dear; q < 1 {
+		logRatio = math.Log(q) / u.Rho
+	}
+	high := math.Log((p[0]*x[0] + p[1]*x[1]) / (cheap + dear*math.Exp(logRatio)))
+	return -math.Expm1(u.logEquivalent(math.Log(min(x[0], x[1])), math.Log(max(x[0], x[1]))) - u.logEquivalent(high+logRatio, high))
+}
