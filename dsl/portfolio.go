@@ -62,6 +62,11 @@ play(portfolio(rounds(175)), like(truth))`,
 		name: "atRandom", topic: topic, fn: func() Agent { return Agent{portfolio.AtRandom()} },
 		doc:     "A simulated subject who picks any point of the budget line with equal chance.",
 		example: `ccei(play(portfolio(), subjects(5, atRandom())))`,
+	}, word{
+		name: "adviser", topic: topic, fn: func() Agent { return Agent{portfolio.Adviser()} },
+		doc: "A simulated adviser who fits its client's choices with fitDA and recommends the optimum: the benchmark for what s choices can teach.",
+		example: `past := play(portfolio(rounds(50)), subjects(3, da(0.1, 0.6, noise(5))))
+fitDA(play(recommend(portfolio(), given(past, 10)), subjects(3, adviser())))`,
 	})
 }
 

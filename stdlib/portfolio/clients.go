@@ -58,7 +58,7 @@ func principals(t *table.Table) (ids, sources []string, err error) {
 	for row, id := range ids {
 		switch {
 		case id == "":
-			return nil, nil, &RowError{row, "subject is missing; fill it in or remove the row"}
+			return nil, nil, missing(row, table.Subject)
 		case of[row] != of[0]:
 			return nil, nil, fmt.Errorf("the table mixes subjects of %q and %q, whose ids could be confused; play each source alone and stack the results", of[0], of[row])
 		case seen[id]:
@@ -91,7 +91,7 @@ func lineage(t *table.Table, source string) []string {
 }
 
 // digest tells apart runs that differ only in the data behind them.
-func digest(ids []string, values []float64) string {
+func digest[T float32 | float64](ids []string, values []T) string {
 	text, _ := binary.Append(fmt.Appendf(nil, "%q", ids), binary.LittleEndian, values)
 	sum := sha256.Sum256(text)
 	return fmt.Sprintf("%x", sum[:8])

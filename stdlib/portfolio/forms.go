@@ -1,7 +1,6 @@
 package portfolio
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -9,14 +8,6 @@ import (
 
 	"github.com/silicus-lab/silicus/stdlib/table"
 )
-
-// A RowError is a fault in one row of a table of choices.
-type RowError struct {
-	Row   int // from 0, in the table as it was given
-	Fault string
-}
-
-func (e *RowError) Error() string { return fmt.Sprintf("row %d: %s", e.Row+1, e.Fault) }
 
 // A form is one way to write choices down: what each good costs, and how much of it was taken.
 type form struct {
@@ -96,9 +87,9 @@ func (f form) read(t *table.Table) (terms, amounts [][]float64, err error) {
 		for row, v := range values {
 			switch {
 			case v <= 0 && i < len(f.terms):
-				return nil, nil, &RowError{row, fmt.Sprintf("%s is %v, but every %s must be above 0", name, v, f.term)}
+				return nil, nil, table.RowErrorf(row, "%s is %v, but every %s must be above 0", name, v, f.term)
 			case v < 0:
-				return nil, nil, &RowError{row, fmt.Sprintf("%s is %v, but an amount cannot be negative", name, v)}
+				return nil, nil, table.RowErrorf(row, "%s is %v, but an amount cannot be negative", name, v)
 			}
 		}
 		columns = append(columns, values)
@@ -106,7 +97,7 @@ func (f form) read(t *table.Table) (terms, amounts [][]float64, err error) {
 	terms, amounts = columns[:len(f.terms)], columns[len(f.terms):]
 	for row, first := range amounts[0] {
 		if first == 0 && !slices.ContainsFunc(amounts, func(x []float64) bool { return x[row] > 0 }) {
-			return nil, nil, &RowError{row, strings.Join(f.amounts, " and ") + " are 0, so nothing was chosen; remove the row"}
+			return nil, nil, table.RowErrorf(row, "%s are 0, so nothing was chosen; remove the row", strings.Join(f.amounts, " and "))
 		}
 	}
 	return terms, amounts, nil
@@ -124,13 +115,17 @@ func numbers(t *table.Table, name string) ([]float64, error) {
 			continue
 		}
 		if c.Missing(row) {
-			return nil, &RowError{row, name + " is missing; fill it in or remove the row"}
+			return nil, missing(row, name)
 		}
 		if v, err := c.Float(row); err != nil || !(math.Abs(v) <= math.MaxFloat64) {
-			return nil, &RowError{row, fmt.Sprintf("%s is %q, which is not a number", name, c.Text(row))}
+			return nil, table.RowErrorf(row, "%s is %q, which is not a number", name, c.Text(row))
 		}
 	}
 	return values, err
+}
+
+func missing(row int, column string) error {
+	return table.RowErrorf(row, "%s is missing; fill it in or remove the row", column)
 }
 
 // market returns the prices and the quantities, by good and then by row.

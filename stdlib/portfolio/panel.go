@@ -52,7 +52,7 @@ func (p *panel) findSubjects(f form) (err error) {
 	ids, _ := p.table.Column(table.Subject)
 	for row := range ids.Len() {
 		if ids.Missing(row) {
-			return &RowError{row, "subject is missing; fill it in or remove the row"}
+			return missing(row, table.Subject)
 		}
 	}
 	p.subjects, err = p.table.Subjects()
@@ -78,8 +78,8 @@ func (p *panel) orderRounds() (err error) {
 		slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(p.rounds[a], p.rounds[b]) })
 		for i, row := range rows[1:] {
 			if p.rounds[row] == p.rounds[rows[i]] {
-				return &RowError{row, fmt.Sprintf("subject %s has round %v twice; remove one, or tell the two apart in the column subject or arm",
-					p.id(subject), p.rounds[row])}
+				return table.RowErrorf(row, "subject %s has round %v twice; remove one, or tell the two apart in the column subject or arm",
+					p.id(subject), p.rounds[row])
 			}
 		}
 	}
@@ -124,4 +124,24 @@ func (p *panel) choices(subject int) revealed.Choices {
 		}
 	}
 	return c
+}
+
+// traits returns the columns that describe subjects rather than choices, such as persona, with one row a subject:
+// those that this package has no use for and that never vary within a subject.
+func (p *panel) traits() []table.Column {
+	first := make([]int, len(p.subjects.Rows))
+	for subject, rows := range p.subjects.Rows {
+		first[subject] = rows[0]
+	}
+	var traits []table.Column
+	for _, c := range p.table.Columns() {
+		varies := func(rows []int) bool {
+			text := c.Text(rows[0])
+			return slices.ContainsFunc(rows[1:], func(row int) bool { return c.Text(row) != text })
+		}
+		if canonicalName(c.Name) == "" && !slices.ContainsFunc(p.subjects.Rows, varies) {
+			traits = append(traits, c.Take(first))
+		}
+	}
+	return traits
 }

@@ -90,3 +90,16 @@ func choicesTable(past []Choice) string {
 }
 
 func dollars(x float64) string { return strconv.FormatFloat(x, 'g', 4, 64) }
+
+// StandIn gives a valid reply in the form that the question asks for.
+func (s *session) StandIn() string {
+	const split = "50 points in asset A and 50 points in asset B."
+	if !s.game.advice {
+		return "I put " + split
+	}
+	rounds := make([]string, len(s.view.Budgets))
+	for i := range rounds {
+		rounds[i] = fmt.Sprintf("Round %d: %s", i+1, split)
+	}
+	return strings.Join(rounds, " ")
+}

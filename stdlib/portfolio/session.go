@@ -136,3 +136,11 @@ func (s *session) check(points []float64) error {
 	}
 	return nil
 }
+
+// Place gives the canonical round of the question, or the first for a recommendation.
+func (s *session) Place() (round int, where string) {
+	if s.game.advice {
+		return 1, "all rounds"
+	}
+	return s.roundAt(s.view.Round-1) + 1, ""
+}

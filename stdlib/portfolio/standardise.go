@@ -14,7 +14,7 @@ import (
 //
 // It knows pA pB xA xB, rA rB tA tB, zA zB xA xB, qA qB yA yB and p1 p2 … x1 x2 …, in any letter case,
 // and for two goods adds those of the first two forms that are absent. Rows come back in order of subject
-// and round, and other columns are kept. A fault in a row is a [*RowError]. Any other table comes back as it is.
+// and round, and other columns are kept. A fault in a row is a [table.RowError]. Any other table comes back as it is.
 func Standardise(t *table.Table) (standard *table.Table, isPortfolio bool, err error) {
 	if !recognised(t) {
 		return t, false, nil

@@ -1,6 +1,7 @@
 package portfolio
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -80,7 +81,7 @@ func Like(truth *table.Table, noise float64) (lab.Subjects, error) {
 	}
 	for row := range beta {
 		if err := (revealed.DA{Beta: beta[row], Rho: rho[row]}).Check(); err != nil {
-			return who, &RowError{row, err.Error()}
+			return who, table.RowErrorf(row, "%w", err)
 		}
 	}
 	label, err := noisy("like(…", noise)
@@ -119,5 +120,23 @@ func preferences(t *table.Table) (withIDs *table.Table, beta, rho []float64, err
 func AtRandom() lab.Rule {
 	return rule("atRandom()", func(_ lab.Seat, _ *View, rng *rand.Rand) (policy, error) {
 		return func(Budget) float64 { return Points * rng.Float64() }, nil
+	})
+}
+
+// Adviser returns the subject who fits disappointment aversion to its client's choices and recommends
+// what is best under that fit. It shows what can be learnt from those choices.
+func Adviser() lab.Rule {
+	return rule("adviser()", func(_ lab.Seat, v *View, _ *rand.Rand) (policy, error) {
+		if len(v.Past) == 0 {
+			return nil, errors.New("it needs a client's choices to learn from; play it on recommend(task, given(past, s)) with s of 1 or more")
+		}
+		past := revealed.Choices{Goods: 2}
+		for _, c := range v.Past {
+			pA, pB := c.prices()
+			xA, xB := c.payoffs()
+			past.Prices, past.Quantities = append(past.Prices, pA, pB), append(past.Quantities, xA, xB)
+		}
+		fit, err := revealed.FitDA(context.Background(), past, revealed.MoneyMetric)
+		return optimal(fit.DA, 0, nil), err
 	})
 }

@@ -5,10 +5,14 @@ import (
 	"math/rand/v2"
 )
 
-// Bronars returns the power of the test of GARP on these budgets (Bronars 1987): the share of draws
+// Bronars returns the power of the test of GARP (Bronars 1987): the share of draws
 // subjects who fail it by choosing uniformly on each budget. It also returns their mean CCEI.
-func Bronars(ctx context.Context, c Choices, draws int, rng *rand.Rand) (power, meanCCEI float64, err error) {
-	g := newGraph(c)
+// The prices are laid out as in [Choices], and income is 1.
+func Bronars(ctx context.Context, goods int, prices []float64, draws int, rng *rand.Rand) (power, meanCCEI float64, err error) {
+	g := graph{n: len(prices) / goods, goods: goods, tails: make([]float64, len(prices)), heads: make([]float64, len(prices))}
+	for at, price := range prices {
+		g.tails[at%goods*g.n+at/goods] = price
+	}
 	for range draws {
 		for i := range g.n {
 			// Independent exponentials, scaled to add up to 1, are uniform shares of the budget.

@@ -1,0 +1,82 @@
+package dsl
+
+import (
+	"context"
+
+	"github.com/silicus-lab/silicus/stdlib/portfolio"
+	"github.com/silicus-lab/silicus/stdlib/revealed"
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+func init() {
+	const (
+		topic = "Revealed preference"
+		noisy = `play(portfolio(), subjects(5, da(0.1, 0.6, noise(15))))`
+	)
+	measure := func(name string, of func(context.Context, *table.Table) (*table.Table, error), doc string) word {
+		return word{name: name, topic: topic, params: "choices", doc: doc, example: name + "(" + noisy + ")",
+			fn: func(c *cell, t *table.Table) (*table.Table, error) {
+				ctx, done := c.progress(name)
+				defer done()
+				return of(ctx, t)
+			}}
+	}
+	define(measure("ccei", portfolio.CCEI,
+		"Gives each subject's critical cost efficiency index, from 0 to 1: the share of every budget at which the choices fit some utility function. "+
+			"The column garp says whether they do at the full budget; a tie can break that at an index of 1. It takes any number of goods.",
+	), measure("axioms", portfolio.Axioms,
+		"Says whether each subject satisfies the generalised, weak and strong axioms of revealed preference: garp, warp and sarp. It takes any number of goods.",
+	), measure("deut", portfolio.DEUT,
+		"Gives each subject's deviation from risk-averse expected utility, after Echenique, Imai and Saito. It is 0 for a maximiser of expected utility.",
+	), measure("dominance", portfolio.Dominance,
+		"Counts each subject's dominated choices, those with more of the dearer payoff, and gives cceiFOSD, the CCEI that counts them as violations too.",
+	), measure("houtmanMaks", portfolio.HoutmanMaks,
+		"Gives hm, the largest share of each subject's rounds that satisfies GARP, and the number removed. "+
+			"Where exact is false, the search passed its limit (256 rounds tied together by cycles, or 100,000 steps) and hm is a lower bound.",
+	), word{
+		name: "bronars", topic: topic, params: "choices options", options: "draws seed", fn: (*cell).bronars,
+		doc: "Says how demanding each subject's budgets are: power is the share of random choosers who fail GARP on them, " +
+			"and randomCCEI is their mean CCEI. It takes 1,000 draws unless told otherwise.",
+		example: `bronars(` + noisy + `, draws(200))`,
+	}, word{
+		name: "fitDA", topic: topic, params: "choices options", options: "leastSquares draws seed", fn: (*cell).fitDA,
+		doc: "Estimates each subject's disappointment aversion beta and risk aversion rho, so that loss, the mean squared share of income wasted, is least. " +
+			"Where identified is false, other values fit as well or the estimate is at a limit of the search. " +
+			"With draws(n) it resamples the rounds n times, and adds the 95% bootstrap intervals betaLow, betaHigh, rhoLow and rhoHigh.",
+		example: `fitDA(` + noisy + `, draws(100))`,
+	}, word{
+		name: "leastSquares", topic: topic, fn: switchOf("leastSquares"),
+		doc:     "Makes fitDA minimise the squared distance between the chosen and the predicted payoffs, instead of the waste.",
+		example: `fitDA(` + noisy + `, leastSquares())`,
+	}, word{
+		name: "draws", topic: topic, params: "n", fn: optionOf[int]("draws"),
+		doc:     "Sets the number of random samples: bootstrap samples in fitDA, and random choosers in bronars.",
+		example: `fitDA(` + noisy + `, draws(100), seed(1))`,
+	}, word{
+		name: "middleHalf", topic: topic, params: "fits", fn: portfolio.MiddleHalf,
+		doc:     "Keeps the representative subjects of each arm: those whose beta and rho both lie between the 25th and the 75th percentile.",
+		example: `middleHalf(fitDA(play(portfolio(), subjects(40, da(0.1, 0.6, noise(10))))))`,
+	}, word{
+		name: "against", topic: topic, params: "fits truth", fn: portfolio.Against,
+		doc: "Adds beta0 and rho0 to each estimate: the beta and rho that truth holds for the same person, followed through like and given. " +
+			"It fails on a subject that it cannot match. A table of your own, with subject, beta and rho, is matched by id.",
+		example: `truth := fitDA(` + noisy + `)
+against(fitDA(play(portfolio(), like(truth, noise(5)))), truth)`,
+	})
+}
+
+func (c *cell) bronars(t *table.Table, options ...Option) (*table.Table, error) {
+	ctx, done := c.progress("bronars")
+	defer done()
+	return portfolio.Bronars(ctx, t, setting(options, "draws", 1000), seedOf(options))
+}
+
+func (c *cell) fitDA(t *table.Table, options ...Option) (*table.Table, error) {
+	o := portfolio.FitOptions{Draws: setting(options, "draws", 0), Seed: seedOf(options)}
+	if setting(options, "leastSquares", false) {
+		o.Method = revealed.LeastSquares
+	}
+	ctx, done := c.progress("fitDA")
+	defer done()
+	return portfolio.FitDA(ctx, t, o)
+}
