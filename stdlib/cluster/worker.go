@@ -1,0 +1,204 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// A Worker takes jobs.
+type Worker struct {
+	Version string // it takes only the jobs of this version
+	Cores   int    // the jobs that it runs at once; by default one for each core
+	// Do runs one job, and may read its sweep's files. It must return soon after ctx ends.
+	Do func(ctx context.Context, job []byte, file func(name string) ([]byte, error)) ([]byte, error)
+	// Logf, if not nil, hears what becomes of the connection and of failed jobs.
+	Logf func(format string, args ...any)
+}
+
+// errWithdrawn ends a job that its notebook no longer wants.
+var errWithdrawn = errors.New("the sweep was withdrawn")
+
+// Work takes jobs until ctx ends, and then hands back those that it holds. It outlasts restarts of the server.
+func (s Server) Work(ctx context.Context, worker Worker) error {
+	w := &taker{Worker: worker}
+	w.Cores = cmp.Or(w.Cores, runtime.GOMAXPROCS(0))
+	if w.Logf == nil {
+		w.Logf = func(string, ...any) {}
+	}
+	working, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	var err error
+	w.link, err = s.dial(ctx, w.Version, nats.NoCallbacksAfterClientClose(),
+		nats.DisconnectErrHandler(func(*nats.Conn, error) { w.Logf("lost %s; trying to reconnect", s) }),
+		nats.ReconnectHandler(func(*nats.Conn) { w.Logf("reconnected to %s", s) }),
+		nats.ClosedHandler(func(c *nats.Conn) { stop(s.explain(cmp.Or(c.LastError(), nats.ErrConnectionClosed))) }))
+	if err != nil {
+		return err
+	}
+	defer w.Conn().Close()
+	consumer, err := w.consumer(ctx)
+	if err == nil {
+		err = w.answerRollCall()
+	}
+	if err != nil {
+		return w.explain(err)
+	}
+	w.Logf("version %s is taking jobs from %s, %d at a time", w.Version, s, w.Cores)
+
+	var running sync.WaitGroup
+	for range w.Cores {
+		running.Go(func() { w.takeJobs(working, consumer) })
+	}
+	for pause(working, abandonBeats*beat/2) {
+		w.tidy(working)
+	}
+	running.Wait()
+	if ctx.Err() != nil {
+		return nil
+	}
+	return context.Cause(working)
+}
+
+// A taker is the state of one call of Work.
+type taker struct {
+	*link
+	Worker
+}
+
+func (w *taker) consumer(ctx context.Context) (jetstream.Consumer, error) {
+	queue, err := w.queue(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return queue.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+		Durable: "workers_" + w.versionToken(), FilterSubject: sweepID("*").jobs(w.versionToken()),
+		AckWait: holdBeats * beat, MaxAckPending: -1, MaxWaiting: 1 << 16, InactiveThreshold: 24 * time.Hour,
+	})
+}
+
+func (w *taker) answerRollCall() error {
+	self, err := json.Marshal(presence{ID: rand.Text(), Version: w.Version, Cores: w.Cores})
+	if err != nil {
+		return err
+	}
+	_, err = w.Conn().Subscribe(rollCall, func(call *nats.Msg) { _ = call.Respond(self) }) // the call is repeated
+	return err
+}
+
+func (w *taker) takeJobs(ctx context.Context, consumer jetstream.Consumer) {
+	for ctx.Err() == nil {
+		// The request lapses well before a hold does, so a frozen worker is not handed its own lost job again.
+		asking, cancel := context.WithTimeout(ctx, beat)
+		msg, err := consumer.Next(jetstream.FetchContext(asking))
+		cancel()
+		switch {
+		case err == nil:
+			w.take(ctx, msg)
+		case errors.Is(err, nats.ErrTimeout):
+		case pause(ctx, beat/8):
+			_, _ = w.consumer(ctx) // the server may have come back empty; if it is still away, the next round tries again
+		}
+	}
+}
+
+// take runs a job and settles it with the server. When an answer to the server is lost, the job is only run again.
+func (w *taker) take(ctx context.Context, msg jetstream.Msg) {
+	id := sweepID(msg.Subject()[strings.LastIndex(msg.Subject(), ".")+1:])
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	go w.hold(ctx, id, msg, stop)
+
+	deliveries := 1
+	if about, err := msg.Metadata(); err == nil {
+		deliveries = int(about.NumDelivered)
+	}
+	var result []byte
+	err := fmt.Errorf("a job was lost by its worker %d times; the workers may be running out of memory", maxDeliveries)
+	if deliveries <= maxDeliveries {
+		if result, err = w.do(ctx, id, msg); err != nil && ctx.Err() == nil {
+			w.Logf("a job failed: %v", err)
+			if deliveries < maxFailures {
+				_ = msg.NakWithDelay(beat / 4)
+				return
+			}
+			host, _ := os.Hostname()
+			err = fmt.Errorf("a job failed on %d tries, last on %s: %w", deliveries, host, err)
+		}
+	}
+	for ctx.Err() == nil {
+		if w.report(ctx, id, msg, result, err) == nil {
+			_ = msg.Ack()
+			return
+		}
+		pause(ctx, beat/8)
+	}
+	if errors.Is(context.Cause(ctx), errWithdrawn) {
+		_ = msg.Term()
+	} else {
+		_ = msg.Nak()
+	}
+}
+
+// hold tells the server that the job is in hand, and stops it if its sweep is gone.
+func (w *taker) hold(ctx context.Context, id sweepID, msg jetstream.Msg, stop context.CancelCauseFunc) {
+	for pause(ctx, beat) {
+		_ = msg.InProgress()
+		if w.withdrawn(ctx, id) {
+			stop(errWithdrawn)
+		}
+	}
+}
+
+func (w *taker) withdrawn(ctx context.Context, id sweepID) bool {
+	ctx, cancel := context.WithTimeout(ctx, beat)
+	defer cancel()
+	_, err := w.Stream(ctx, id.name())
+	return errors.Is(err, jetstream.ErrStreamNotFound)
+}
+
+func (w *taker) do(ctx context.Context, id sweepID, msg jetstream.Msg) (result []byte, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%v", p)
+		}
+	}()
+	job, err := w.unpack(ctx, id, msg)
+	if err != nil {
+		return nil, err
+	}
+	return w.Do(ctx, job, func(name string) ([]byte, error) {
+		content, err := w.file(ctx, id, name)
+		// An outage is not the job's failure.
+		for err != nil && !w.Conn().IsConnected() && pause(ctx, beat/8) {
+			content, err = w.file(ctx, id, name)
+		}
+		return content, err
+	})
+}
+
+func (w *taker) report(ctx context.Context, id sweepID, job jetstream.Msg, result []byte, failure error) error {
+	if failure != nil {
+		result = []byte(failure.Error())
+	}
+	msg, err := w.pack(ctx, id, id.results(), job.Headers().Get(indexHeader), result)
+	if err != nil {
+		return err
+	}
+	if failure != nil {
+		msg.Header.Set(failureHeader, "yes")
+	}
+	_, err = w.PublishMsg(ctx, msg)
+	return err
+}

@@ -1,0 +1,237 @@
+package predict
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/silicus-lab/silicus/stdlib/nn"
+	"github.com/silicus-lab/silicus/stdlib/persuasion"
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+var errNoDecisions = errors.New("the table holds no decisions")
+
+// A playerID tells one player from all others.
+type playerID struct {
+	Source  string `json:"source"`
+	Subject string `json:"subject"`
+}
+
+func (id playerID) String() string {
+	if id.Source == "" {
+		return "player " + id.Subject
+	}
+	return fmt.Sprintf("player %s of %s", id.Subject, id.Source)
+}
+
+// compare puts shorter ids first, which orders whole numbers by value.
+func (id playerID) compare(other playerID) int {
+	return cmp.Or(cmp.Compare(id.Source, other.Source), cmp.Compare(len(id.Subject), len(other.Subject)), cmp.Compare(id.Subject, other.Subject))
+}
+
+type player struct {
+	playerID
+	persona   string
+	generated bool // by a rule or an LLM
+	games     []nn.Game
+}
+
+// A log is a table of choices in the order of play, whatever the order of its rows.
+// Players are in the order of their ids, and decisions are counted through all of them.
+type log struct {
+	table   *table.Table
+	rows    []int // of the table, for each decision
+	players []player
+	timed   bool // every player has reaction times
+
+	// These are indexed by the table's rows.
+	expert    table.Column
+	went, won []float64
+	ms, quit  []float64 // either may be nil
+	shown     persuasion.Shown
+}
+
+func notChoices(err error) error {
+	return fmt.Errorf("this needs choices from the hotel game, but %w", err)
+}
+
+// numbers returns a column in which no value is missing.
+func numbers(t *table.Table, name string) ([]float64, error) {
+	values, err := t.Floats(name)
+	if err != nil {
+		return nil, notChoices(err)
+	}
+	if row := slices.IndexFunc(values, math.IsNaN); row >= 0 {
+		return nil, table.RowErrorf(row, "column %q has no value; fill it in, or leave out that game", name)
+	}
+	return values, nil
+}
+
+// flags returns a column of 0 and 1.
+func flags(t *table.Table, name string) ([]float64, error) {
+	values, err := numbers(t, name)
+	if row := slices.IndexFunc(values, func(v float64) bool { return v != 0 && v != 1 }); row >= 0 {
+		return nil, table.RowErrorf(row, "column %q must hold true or false, not %v", name, values[row])
+	}
+	return values, err
+}
+
+func optional(t *table.Table, name string) ([]float64, error) {
+	if !t.Has(name) {
+		return nil, nil
+	}
+	return t.Floats(name)
+}
+
+func readLog(t *table.Table, keepQuits bool) (*log, error) {
+	l := &log{table: t, rows: make([]int, 0, t.Len())}
+	game, err1 := numbers(t, "game")
+	round, err2 := numbers(t, "round")
+	var err3, err4, err5, err6, err7 error
+	l.went, err3 = flags(t, "went")
+	l.won, err4 = flags(t, "won")
+	l.ms, err5 = optional(t, "ms")
+	l.quit, err6 = optional(t, "quit")
+	l.expert, err7 = t.Column("expert")
+	subjects, err8 := t.Subjects()
+	err := cmp.Or(err1, err2, err3, err4, err5, err6, err7, err8)
+	if err != nil {
+		return nil, err
+	}
+	if l.shown, err = persuasion.Reviews(t); err != nil {
+		return nil, err
+	}
+
+	players := describePlayers(t, subjects.Rows)
+	inPlay := func(a, b int) int { return cmp.Or(cmp.Compare(game[a], game[b]), cmp.Compare(round[a], round[b])) }
+	l.timed = l.ms != nil
+	for _, i := range sortedBy(len(players), func(a, b int) int { return players[a].compare(players[b].playerID) }) {
+		p, rows := players[i], subjects.Rows[i]
+		if !keepQuits {
+			rows = slices.DeleteFunc(rows, l.quits)
+		}
+		if len(rows) == 0 {
+			continue
+		}
+		if !slices.IsSortedFunc(rows, inPlay) {
+			slices.SortFunc(rows, inPlay)
+		}
+		if p.games, err = l.cutIntoGames(p.playerID, rows, game, round); err != nil {
+			return nil, err
+		}
+		l.timed = l.timed && slices.ContainsFunc(rows, func(row int) bool { return l.ms[row] >= 0 })
+		l.rows, l.players = append(l.rows, rows...), append(l.players, p)
+	}
+	if len(l.players) == 0 {
+		return nil, errNoDecisions
+	}
+	return l, nil
+}
+
+// sortedBy returns 0 to n-1 in a stable order.
+func sortedBy(n int, compare func(a, b int) int) []int {
+	order := upTo(n)
+	slices.SortStableFunc(order, compare)
+	return order
+}
+
+func upTo(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+func describePlayers(t *table.Table, rows [][]int) []player {
+	text := func(name string, row int) string {
+		if !t.Has(name) {
+			return ""
+		}
+		c, _ := t.Column(name)
+		return c.Text(row)
+	}
+	players := make([]player, len(rows))
+	for i := range players {
+		row := rows[i][0]
+		id := playerID{text(table.Source, row), text(table.Subject, row)}
+		origin, _ := t.Origin(id.Source)
+		players[i] = player{playerID: id, persona: text("persona", row), generated: origin.Who == table.Simulated || origin.Who == table.LLM}
+	}
+	return players
+}
+
+// cutIntoGames insists on games that are whole from their first round, because each round's inputs tell of the ones before.
+func (l *log) cutIntoGames(id playerID, rows []int, game, round []float64) ([]nn.Game, error) {
+	var games []nn.Game
+	for i, row := range rows {
+		if i == 0 || game[row] != game[rows[i-1]] {
+			games = append(games, nn.Game{Start: len(l.rows) + i})
+		}
+		g := &games[len(games)-1]
+		g.Len++
+		switch {
+		case g.Len > 1 && round[row] == round[rows[i-1]]:
+			return nil, fmt.Errorf("%s has round %v of game %v twice; stack each run once, and number a player's games on across experts", id, round[row], game[row])
+		case round[row] < 1:
+			return nil, fmt.Errorf("%s has a round %v; rounds count from 1", id, round[row])
+		case round[row] != float64(g.Len):
+			return nil, fmt.Errorf("game %v of %s lacks round %d, on which its later rounds depend; keep or drop whole games, or filter the table that predictions gives", game[row], id, g.Len)
+		case g.Len > 1 && l.expert.Text(row) != l.expert.Text(rows[i-1]):
+			return nil, fmt.Errorf("game %v of %s has two experts; give each game its own number", game[row], id)
+		}
+	}
+	return games, nil
+}
+
+func (l *log) quits(row int) bool { return l.quit != nil && l.quit[row] == 1 }
+
+// generated reports whether none of these players is, or may be, a person.
+func (l *log) generated(players []int) bool {
+	return !slices.ContainsFunc(players, func(i int) bool { return !l.players[i].generated })
+}
+
+func (l *log) everyone() []int { return upTo(len(l.players)) }
+
+// A provenance is what a model must remember of its training data.
+type provenance struct {
+	Features string     `json:"features,omitempty"` // their source; empty before any training
+	Players  []playerID `json:"players,omitempty"`
+}
+
+func (l *log) provenance() provenance {
+	p := provenance{Features: l.shown.Source}
+	for _, player := range l.players {
+		p.Players = append(p.Players, player.playerID)
+	}
+	return p
+}
+
+// with adds more training data, whose features must be of the same source.
+func (p provenance) with(more provenance) (provenance, error) {
+	return provenance{cmp.Or(p.Features, more.Features), slices.Concat(p.Players, more.Players)}, p.checkFeatures(more.Features)
+}
+
+func (p provenance) checkFeatures(source string) error {
+	if p.Features == "" || source == "" || p.Features == source {
+		return nil
+	}
+	return fmt.Errorf("the model learns from review features that are %q, and cannot use ones that are %q; play on the same hotels, or give both tables one source with features(t)", p.Features, source)
+}
+
+// checkTest refuses test data on which an accuracy would mean nothing.
+func (p provenance) checkTest(test *log) error {
+	trained := make(map[playerID]bool, len(p.Players))
+	for _, id := range p.Players {
+		trained[id] = true
+	}
+	for _, player := range test.players {
+		if trained[player.playerID] {
+			return fmt.Errorf("%s is in both the training and the test data; split the players with holdOut, or play the test data with another seed", player.playerID)
+		}
+	}
+	return p.checkFeatures(test.shown.Source)
+}

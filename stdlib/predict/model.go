@@ -1,0 +1,206 @@
+package predict
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/silicus-lab/silicus/stdlib/nn"
+	"github.com/silicus-lab/silicus/stdlib/predict/boost"
+	"github.com/silicus-lab/silicus/stdlib/random"
+	"github.com/silicus-lab/silicus/stdlib/work"
+)
+
+// innerFolds is how many parts of its training players a tuned network tries its members on.
+const innerFolds = 4
+
+// A model is the outcome of a fit, as plain data. It has weights, trees or members.
+type model struct {
+	Recipe   recipe       `json:"recipe"`
+	Balanced bool         `json:"balanced,omitempty"`
+	Weights  []byte       `json:"weights,omitempty"`
+	Trees    boost.Forest `json:"trees,omitempty"`
+	Members  []model      `json:"members,omitempty"`
+}
+
+// A fitter holds what stays the same for all the models of one fit.
+type fitter struct {
+	generated bool // the players are
+	assets    assets
+}
+
+func (f fitter) fit(ctx context.Context, r recipe, data nn.Data, seed uint64) (m model, err error) {
+	m.Recipe, data = r, narrow(data, r.inputs())
+	switch r.Kind {
+	case Ensemble:
+		m.Members = make([]model, len(r.Members))
+		return m, work.EachOn(ctx, 1, len(r.Members), func(ctx context.Context, i int) (err error) {
+			m.Members[i], err = f.fit(ctx, r.Members[i], data, random.Derive(seed, "member", i))
+			return err
+		})
+	case Tuned:
+		best, err := f.choose(ctx, r.Members, data, seed)
+		if err != nil {
+			return m, err
+		}
+		return f.fit(work.WithProgress(ctx, nil), best, data, seed)
+	}
+	var classWeights [2]float64
+	if m.Balanced = r.Balance == nil && f.generated || r.Balance != nil && *r.Balance; m.Balanced {
+		classWeights = data.Balanced()
+	}
+	if r.Kind == Boost {
+		s := r.boosting()
+		s.ClassWeights, s.Seed = classWeights, seed
+		m.Trees, err = boost.Grow(ctx, data, s)
+		return m, err
+	}
+	net, err := f.start(r, data, seed)
+	if err != nil {
+		return m, err
+	}
+	t := r.training()
+	t.ClassWeights, t.Seed = classWeights, seed
+	if err := net.Train(ctx, data, t); err != nil {
+		return m, err
+	}
+	m.Weights, err = net.MarshalBinary()
+	return m, err
+}
+
+func (f fitter) start(r recipe, data nn.Data, seed uint64) (*nn.Network, error) {
+	if r.Start != "" {
+		start, err := f.assets(r.Start)
+		if err != nil {
+			return nil, err
+		}
+		net := new(nn.Network)
+		return net, net.UnmarshalBinary(start.weights)
+	}
+	net, err := nn.New(r.config(), data.Inputs, seed)
+	if err == nil {
+		// Training would leave these weights as they were drawn, and they would add noise to the test data.
+		net.Ignore(unusedInputs(data)...)
+	}
+	return net, err
+}
+
+// unusedInputs lists the inputs that are zero in all the players' decisions.
+func unusedInputs(data nn.Data) []int {
+	unused := upTo(data.Inputs)
+	for row := range decisions(data.Players) {
+		if unused = slices.DeleteFunc(unused, func(i int) bool { return data.X[row*data.Inputs+i] != 0 }); len(unused) == 0 {
+			break
+		}
+	}
+	return unused
+}
+
+// choose returns the candidate with the least log loss in a cross-validation over the training players alone.
+func (f fitter) choose(ctx context.Context, candidates []recipe, data nn.Data, seed uint64) (recipe, error) {
+	if len(data.Players) < 2 {
+		return recipe{}, errors.New("tuned needs at least two training players, to try its networks on one after training on another")
+	}
+	folds := min(innerFolds, len(data.Players))
+	order := random.Stream(seed, "inner folds").Perm(len(data.Players))
+	losses := make([]float64, len(candidates))
+	err := work.EachOn(ctx, 1, folds*len(candidates), func(ctx context.Context, i int) error {
+		rest, held := fold(order, i%folds, folds)
+		m, err := f.fit(ctx, candidates[i/folds], subset(data, rest), seed)
+		if err != nil {
+			return err
+		}
+		test := subset(data, held)
+		chances, err := m.predict(ctx, test)
+		if err != nil {
+			return err
+		}
+		for row := range decisions(test.Players) {
+			losses[i/folds] += logLoss(chances[row], float64(data.Y[row]))
+		}
+		return nil
+	})
+	return candidates[slices.Index(losses, slices.Min(losses))], err
+}
+
+func logLoss(chance, went float64) float64 {
+	const floor = 1e-12
+	return -math.Log(max(went*chance+(1-went)*(1-chance), floor))
+}
+
+// predict returns the chance of going for each row of data.X that is in a player's game.
+func (m model) predict(ctx context.Context, data nn.Data) ([]float64, error) {
+	data = narrow(data, m.Recipe.inputs())
+	switch {
+	case m.Trees != nil:
+		return m.Trees.Predict(ctx, data)
+	case m.Members != nil:
+		mean := make([]float64, len(data.Y))
+		for _, member := range m.Members {
+			chances, err := member.predict(ctx, data)
+			if err != nil {
+				return nil, err
+			}
+			for i, chance := range chances {
+				mean[i] += chance / float64(len(m.Members))
+			}
+		}
+		return mean, nil
+	}
+	var net nn.Network
+	if err := net.UnmarshalBinary(m.Weights); err != nil {
+		return nil, err
+	}
+	return net.Predict(ctx, data)
+}
+
+// narrow keeps each row's first inputs, for a model with the paper's that is combined with a rich one.
+func narrow(data nn.Data, inputs int) nn.Data {
+	if data.Inputs <= inputs {
+		return data
+	}
+	x := make([]float32, len(data.Y)*inputs)
+	for row := range decisions(data.Players) {
+		copy(x[row*inputs:][:inputs], data.X[row*data.Inputs:])
+	}
+	data.Inputs, data.X = inputs, x
+	return data
+}
+
+func subset(data nn.Data, players []int) nn.Data {
+	all := data.Players
+	data.Players = make([][]nn.Game, len(players))
+	for i, p := range players {
+		data.Players[i] = all[p]
+	}
+	return data
+}
+
+// decisions yields the rows of the players' games, in order.
+func decisions(players [][]nn.Game) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, games := range players {
+			for _, g := range games {
+				for i := range g.Len {
+					if !yield(g.Start + i) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// fold holds out every player whose position is k modulo the number of folds.
+func fold(players []int, k, folds int) (rest, held []int) {
+	for position, p := range players {
+		if position%folds == k {
+			held = append(held, p)
+		} else {
+			rest = append(rest, p)
+		}
+	}
+	return rest, held
+}
