@@ -44,6 +44,15 @@ const (
 	OneRound = "round"
 )
 
+// Retry names the part that asks again after a reply that will not do.
+const Retry = "retry"
+
+// WithRetry returns a prompt with the default [Retry] part added.
+func WithRetry(p Prompt) Prompt {
+	retry := Part{Name: Retry, Text: "That reply cannot be used: {reason}.\nPlease answer again.", Placeholders: []string{"reason", "question"}}
+	return Prompt{append(slices.Clip(p.Parts), retry)}
+}
+
 // Layouts lists the layouts.
 func Layouts() []string { return []string{Portable, Paper, InSystem, InUser} }
 
@@ -62,7 +71,7 @@ func (t Talk) Resolve(game Game) (Talk, Prompt, error) {
 	if stray := placeholder().FindString(t.Closing); stray != "" {
 		return t, Prompt{}, fmt.Errorf("the closing question has no placeholders, so nothing can fill %s", stray)
 	}
-	prompt, err := game.Prompt().Edit(t.Edits...)
+	prompt, err := WithRetry(game.Prompt()).Edit(t.Edits...)
 	return t, prompt, err
 }
 

@@ -23,3 +23,14 @@ func WithoutReasoning(reply string) string {
 	}
 	return strings.TrimSpace(reply)
 }
+
+// Excerpt returns text on one line, cut to at most so many characters and an ellipsis.
+func Excerpt(text string, most int) string {
+	text = strings.Join(strings.Fields(text), " ")
+	for i := range text {
+		if most--; most < 0 {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}

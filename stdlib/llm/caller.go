@@ -1,0 +1,168 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"sync/atomic"
+	"time"
+
+	"github.com/silicus-lab/silicus/stdlib/lab"
+	"github.com/silicus-lab/silicus/stdlib/llm/provider"
+	"github.com/silicus-lab/silicus/stdlib/store"
+)
+
+// The retry policy. Waits double, and only failures since the model's last success count against a call.
+const (
+	flakyTries  = 6
+	busyTries   = 10 // enough to outlast a limit by the minute
+	longestStep = 60 // in first waits
+	longestWait = 5 * time.Minute
+	grace       = 5 * time.Second // for calls in flight when another stops the run, since they will be billed
+)
+
+var firstWait = 500 * time.Millisecond // tests shorten it
+
+// noProbabilities is the stop reason under which a refusal to give them is stored, so that a rerun need not ask.
+const noProbabilities = "no probabilities"
+
+// A caller makes one run's calls to one model.
+type caller struct {
+	*Model
+	run   *lab.Run
+	store *store.Store
+
+	// No call starts once starting has ended, and those in flight end with finishing.
+	starting, finishing context.Context
+	halt                context.CancelCauseFunc
+
+	answered atomic.Bool
+	failed   atomic.Int64 // questions whose last attempt was a new call
+}
+
+func (m *Model) caller(ctx context.Context, run *lab.Run) (*caller, error) {
+	if run.Store == nil || run.Ledger == nil {
+		return nil, errors.New("a run with a language model needs a store and a ledger")
+	}
+	s, err := run.Store()
+	if err != nil {
+		return nil, err
+	}
+	finishing, abandon := context.WithCancelCause(ctx)
+	starting, stop := context.WithCancelCause(finishing)
+	return &caller{Model: m, run: run, store: s, starting: starting, finishing: finishing, halt: func(cause error) {
+		if starting.Err() == nil {
+			stop(cause)
+			time.AfterFunc(grace, func() { abandon(cause) })
+		}
+	}}, nil
+}
+
+// stop ends the run's calls, and returns the first reason given for that.
+func (c *caller) stop(err error) error {
+	c.halt(err)
+	return context.Cause(c.starting)
+}
+
+// call gets a reply from the provider, with retries. It returns the request's bytes too.
+func (c *caller) call(request provider.Request) (store.Call, []byte, error) {
+	if err := c.ready(); err != nil {
+		return store.Call{}, nil, c.stop(err)
+	}
+	for tries, since := 1, time.Now(); ; tries++ {
+		call, sent, again, err := c.try(request, &tries, since)
+		if again == 0 {
+			return call, sent, err
+		}
+		since = time.Now()
+		if err := sleep(c.starting, again); err != nil {
+			return call, nil, err
+		}
+	}
+}
+
+// try makes one attempt, and says how long to wait if another should follow. It stops
+// the run before it gives up its place, so that no call slips in after a fatal one.
+func (c *caller) try(request provider.Request, tries *int, since time.Time) (_ store.Call, sent []byte, again time.Duration, _ error) {
+	ticket, err := c.gate.enter(c.starting)
+	if err != nil {
+		return store.Call{}, nil, 0, err
+	}
+	defer c.gate.leave()
+	call, sent, err := c.pay(request)
+	if err == nil {
+		c.gate.succeed()
+		return call, sent, 0, nil
+	}
+	failure, ok := errors.AsType[*provider.Error](err)
+	if !ok || failure.Kind == provider.Fatal || failure.Kind == provider.Unreachable && !c.gate.workedSince(time.Now().Add(-time.Minute)) {
+		return call, nil, 0, c.stop(err)
+	}
+	limit := flakyTries
+	if failure.Kind == provider.Busy {
+		limit = busyTries
+		if c.gate.workedSince(since) {
+			*tries = 1
+		}
+	}
+	switch {
+	case failure.Wait > longestWait:
+		return call, nil, 0, c.stop(fmt.Errorf("%w, and asks to be left for %v; every reply so far is stored, so run again then", err, failure.Wait.Round(time.Second)))
+	case *tries >= limit:
+		return call, nil, 0, c.stop(fmt.Errorf("%w, %d times in a row; every reply so far is stored, so run again later", err, *tries))
+	case failure.Kind == provider.Busy || failure.Wait > 0:
+		c.gate.slowDown(ticket, failure.Wait)
+	}
+	c.run.Ledger.Wait("retrying, since " + err.Error())
+	backoff := firstWait * time.Duration(min(1<<(*tries-1), longestStep))
+	return call, nil, cmp.Or(failure.Wait, backoff-rand.N(backoff/4)), nil
+}
+
+// pay makes one call within the budget.
+func (c *caller) pay(request provider.Request) (store.Call, []byte, error) {
+	most := provider.Tokens{Input: mostTokens(request.Messages), Output: c.client.MaxTokens}
+	most.Written = most.Input
+	cost := c.tariff.cost(most)
+	settle, err := c.run.Budget.Hold(c.starting, cost)
+	if err != nil {
+		return store.Call{}, nil, err
+	}
+	defer func() { settle(cost) }()
+	if c.starting.Err() != nil {
+		cost = 0
+		return store.Call{}, nil, context.Cause(c.starting)
+	}
+	start := time.Now()
+	exchange, reply, err := c.client.Call(c.finishing, request)
+	failure, _ := errors.AsType[*provider.Error](err)
+	switch {
+	case errors.Is(err, lab.ErrNoProbabilities):
+		cost, reply.Stop, err = 0, noProbabilities, nil
+	case err != nil:
+		if failure != nil && !failure.Charged { // otherwise the budget assumes the worst
+			cost = 0
+		}
+		return store.Call{}, nil, err
+	case reply.Dollars > 0 && !c.tariff.free():
+		cost = reply.Dollars
+	case reply.Tokens == provider.Tokens{}: // a reply that does not say what it used is not free
+		most.Output = min(most.Output, len(reply.Text)+len(reply.Reasoning))
+		cost = c.tariff.cost(most)
+	default:
+		cost = c.tariff.cost(reply.Tokens)
+	}
+	call := store.Call{
+		Reply: store.Reply{
+			Stop: reply.Stop, Version: reply.Version, Input: reply.Tokens.Input, Output: reply.Tokens.Output, Dollars: cost, Text: reply.Text,
+		},
+		URL: exchange.URL, Time: start.UnixMilli(), Millis: time.Since(start).Milliseconds(), Cached: reply.Tokens.Cached, Response: string(exchange.Response),
+	}
+	if reply.Steps != nil {
+		steps, _ := json.Marshal(reply.Steps) // texts and finite numbers
+		call.Probabilities = string(steps)
+	}
+	return call, exchange.Request, nil
+}

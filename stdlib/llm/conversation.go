@@ -1,0 +1,196 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/silicus-lab/silicus/stdlib/lab"
+	"github.com/silicus-lab/silicus/stdlib/llm/provider"
+	"github.com/silicus-lab/silicus/stdlib/store"
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+// Attempts is the number of times that a question is put before it is recorded as a failure.
+const Attempts = 3
+
+// The causes of a failure, beside [provider.CutOff] and [provider.Refused].
+const (
+	Unreadable = "unreadable"
+	Forbidden  = "against the rules"
+)
+
+// A conversation only grows: replies that would not do stay in it, with what was said to them.
+type conversation struct {
+	messages      []provider.Message
+	probabilities bool
+	caching       bool // it has gone past one question, so the provider's prompt cache will pay
+
+	key    [sha256.Size]byte // of the last request, and so of all before it
+	hashed int               // the messages that key covers
+	buffer []byte
+
+	store.Conversation
+	known map[int64]store.Reply
+	sent  []byte // the last request, if this run made it
+}
+
+// A turn says where a call stands in a subject's play.
+type turn struct{ round, attempt int }
+
+// An answerer gives the reply to a conversation's last message.
+type answerer func(ctx context.Context, c *conversation, at turn) (store.Reply, error)
+
+func (c *conversation) add(role, text string) {
+	if text != "" {
+		c.messages = append(c.messages, provider.Message{Role: role, Text: text})
+	}
+}
+
+// A rejection is why a reply will not do.
+type rejection struct{ cause, reason, reply string }
+
+// failure returns the record of a question whose last attempt was rejected, or nil if it was not.
+func (r *rejection) failure(subject string, round int, where string) *table.Failure {
+	if r == nil {
+		return nil
+	}
+	detail := r.reason
+	if where != "" {
+		detail = where + ": " + detail
+	}
+	if r.cause == provider.CutOff {
+		detail += ", which maxTokens(n) raises"
+	}
+	return &table.Failure{Subject: subject, Round: round, Cause: r.cause, Detail: detail + "; the reply was " + strconv.Quote(lab.Excerpt(r.reply, 120))}
+}
+
+// ask puts a question until accept takes the reply, or the attempts run out.
+func (c *conversation) ask(ctx context.Context, answer answerer, prompt lab.Prompt, lead, question string, round int,
+	accept func(text string) (cause string, reason error),
+) (store.Reply, *rejection, error) {
+	c.add(provider.User, cmp.Or(paragraphs(lead, question), "?"))
+	for attempt := 1; ; attempt++ {
+		reply, err := answer(ctx, c, turn{round, attempt})
+		if err != nil {
+			return reply, nil, err
+		}
+		text := lab.WithoutReasoning(reply.Text)
+		var rejected *rejection
+		switch {
+		case reply.Stop == noProbabilities, c.probabilities && reply.Probabilities == "" && text != "" && reply.Stop != provider.Refused:
+			return reply, nil, lab.ErrNoProbabilities
+		case reply.Stop == provider.Refused:
+			rejected = &rejection{provider.Refused, "it was a refusal", text}
+		case reply.Stop != provider.Done:
+			rejected = &rejection{provider.CutOff, "it was too long, and was cut off at the limit", text}
+			text = lab.Excerpt(text, 200) // or a few of them would fill the context
+		case text == "":
+			rejected = &rejection{Unreadable, "it was empty", text}
+		default:
+			if cause, reason := accept(text); reason != nil {
+				rejected = &rejection{cause, strings.TrimSuffix(reason.Error(), "."), text}
+			}
+		}
+		c.add(provider.Assistant, cmp.Or(text, "(no reply)")) // providers refuse an empty message
+		if rejected == nil || attempt == Attempts {
+			return reply, rejected, nil
+		}
+		c.add(provider.User, cmp.Or(prompt.Fill(lab.Retry, "reason", rejected.reason, "question", question), question))
+	}
+}
+
+func paragraphs(texts ...string) string {
+	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
+}
+
+// advance moves the key on to the request that the conversation now holds. It hashes only the new messages.
+// The stored calls of every user depend on these bytes.
+func (c *conversation) advance(at turn) {
+	b := append(c.buffer[:0], c.key[:]...)
+	for _, m := range c.messages[c.hashed:] {
+		b = append(binary.AppendUvarint(append(b, m.Role[0]), uint64(len(m.Text))), m.Text...)
+	}
+	b = binary.AppendUvarint(binary.AppendUvarint(append(b, 0), uint64(at.round)), uint64(at.attempt))
+	c.key, c.hashed, c.buffer = sha256.Sum256(strconv.AppendBool(b, c.probabilities)), len(c.messages), b
+}
+
+// An account gathers what one subject, or one query, uses.
+type account struct {
+	*caller
+	lab.Entry
+	name  string // sets its conversations apart from all others with the same words
+	fresh bool   // the last reply was a new call
+}
+
+// answer is the [answerer] that asks the store, and else the provider.
+func (a *account) answer(ctx context.Context, c *conversation, at turn) (store.Reply, error) {
+	if ctx.Err() != nil {
+		return store.Reply{}, context.Cause(ctx)
+	}
+	opening := c.hashed == 0
+	if opening {
+		c.key = sha256.Sum256(append(binary.LittleEndian.AppendUint64(a.identity[:], a.run.Seed), a.name...))
+	}
+	c.advance(at)
+	key := int64(binary.LittleEndian.Uint64(c.key[:]))
+	if opening {
+		c.Thread = int64(binary.LittleEndian.Uint64(c.key[8:]))
+		var err error
+		if c.known, err = a.store.Replies(ctx, c.Thread); err != nil {
+			return store.Reply{}, a.stop(err)
+		}
+		a.Conversations = append(a.Conversations, store.Conversation{})
+	}
+	reply, stored := c.known[key]
+	used := lab.Usage{Calls: 1, Replayed: 1}
+	if stored {
+		c.sent = nil
+	} else {
+		var err error
+		if reply, used.Dollars, err = a.buy(c, key, at); err != nil {
+			return reply, err
+		}
+		used.Replayed = 0
+	}
+	used.Input, used.Output, used.Worth = reply.Input, reply.Output, reply.Dollars
+	a.run.Ledger.Count(used)
+	a.Usage.Add(used)
+	if reply.Version != "" && !slices.Contains(a.Versions, reply.Version) {
+		a.Versions = append(a.Versions, reply.Version)
+	}
+	c.Last, a.fresh = reply.ID, !stored
+	a.Conversations[len(a.Conversations)-1] = c.Conversation
+	return reply, nil
+}
+
+// buy makes a call and stores it.
+func (a *account) buy(c *conversation, key int64, at turn) (_ store.Reply, paid float64, _ error) {
+	request := provider.Request{Messages: c.messages, Seed: int32(binary.LittleEndian.Uint32(c.key[16:]) >> 1), Probabilities: c.probabilities}
+	if c.caching {
+		request.CacheKey = strconv.FormatUint(uint64(c.Thread), 36)
+	}
+	call, sent, err := a.call(request)
+	if err != nil {
+		return store.Reply{}, 0, err
+	}
+	call.Thread, call.Key, call.ID, call.Parent = c.Thread, key, rand.Int64()|1, c.Last
+	call.Subject, call.Round, call.Attempt = a.Subject, at.round, at.attempt
+	call.Request, c.sent = store.Diff(c.sent, sent), sent
+	reply := call.Reply
+	outranked, err := a.store.AddCalls(call)
+	if err == nil && outranked > 0 {
+		// Another notebook got there first. Going on from its reply keeps both tables equal to a rerun.
+		c.known, err = a.store.Replies(context.Background(), c.Thread)
+		reply, c.sent = c.known[key], nil
+	}
+	if err != nil {
+		return store.Reply{}, 0, a.stop(err)
+	}
+	return reply, call.Dollars, nil
+}

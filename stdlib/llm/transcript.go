@@ -1,0 +1,125 @@
+package llm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/silicus-lab/silicus/stdlib/lab"
+	"github.com/silicus-lab/silicus/stdlib/llm/provider"
+	"github.com/silicus-lab/silicus/stdlib/store"
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+// A Transcript is one conversation, to be read by a person.
+type Transcript struct {
+	Title string
+	Lines []Line
+}
+
+// A Line is one message, with a note that was not part of it.
+type Line struct{ Role, Note, Text string }
+
+// String writes the transcript as plain text.
+func (t Transcript) String() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "=== %s ===\n", t.Title)
+	for _, line := range t.Lines {
+		fmt.Fprintf(&text, "\n[%s]\n%s\n", strings.TrimSuffix(line.Role+": "+line.Note, ": "), line.Text)
+	}
+	return text.String()
+}
+
+// standIn answers for a subject without a call. A session that has no stand-in fails every question.
+func standIn(s lab.Session) store.Reply {
+	reply := store.Reply{Stop: provider.Done}
+	if with, ok := s.(lab.StandIner); ok && !s.Done() {
+		reply.Text = with.StandIn()
+	} else if s.Done() {
+		reply.Text = "…"
+	}
+	return reply
+}
+
+// Preview returns what a model in the first seat would be sent for the first few questions. It makes no call.
+func Preview(ctx context.Context, game lab.Game, seat lab.Seat, talk lab.Talk) ([]Transcript, error) {
+	const questions = 3
+	s, err := newScript(game, talk)
+	if err != nil {
+		return nil, err
+	}
+	session, err := game.Start(seat)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		all    []Transcript
+		asked  int
+		enough = errors.New("enough")
+	)
+	answer := func(_ context.Context, c *conversation, at turn) (store.Reply, error) {
+		if asked++; asked > questions || at.attempt > 1 {
+			return store.Reply{}, enough
+		}
+		if c.hashed == 0 {
+			all = append(all, Transcript{Title: fmt.Sprintf("subject %s, layout %s, memory %s", seat.ID, s.Layout, s.Memory)})
+		}
+		t, reply := &all[len(all)-1], standIn(session)
+		for _, m := range c.messages[c.hashed:] {
+			t.Lines = append(t.Lines, Line{Role: m.Role, Text: m.Text})
+		}
+		t.Lines, c.hashed = append(t.Lines, Line{provider.Assistant, "a stand-in, not a model's reply", reply.Text}), len(c.messages)+1
+		return reply, nil
+	}
+	_, err = s.play(ctx, seat, session, answer, func(*table.Failure) error { return nil })
+	if !errors.Is(err, enough) {
+		return all, err
+	}
+	if t := &all[len(all)-1]; s.Closing != "" {
+		t.Lines = append(t.Lines, Line{provider.User, "after the last round", s.Closing})
+	}
+	return all, nil
+}
+
+// Recall reads a conversation back from the requests and replies in the store.
+func Recall(ctx context.Context, s *store.Store, conversation store.Conversation) ([]Line, error) {
+	calls, err := s.Calls(ctx, conversation)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		lines   []Line
+		request string
+		shown   int
+	)
+	for _, call := range calls {
+		if request, err = call.Request.Apply(request); err != nil {
+			return nil, err
+		}
+		messages := provider.Messages(request)
+		for _, m := range messages[min(shown, len(messages)):] {
+			lines = append(lines, Line{Role: m.Role, Text: m.Text})
+		}
+		shown = len(messages) + 1
+		if reasoning := provider.Reasoning(call.Response); reasoning != "" {
+			lines = append(lines, Line{Role: "reasoning", Text: reasoning})
+		}
+		lines = append(lines, Line{provider.Assistant, noteOn(call), call.Text})
+	}
+	return lines, ctx.Err()
+}
+
+func noteOn(call store.Call) string {
+	notes := []string{fmt.Sprint("round ", call.Round)}
+	if call.Round == 0 {
+		notes[0] = "closing"
+	}
+	if call.Attempt > 1 {
+		notes = append(notes, fmt.Sprint("attempt ", call.Attempt))
+	}
+	if call.Stop != provider.Done {
+		notes = append(notes, call.Stop)
+	}
+	return strings.Join(append(notes, fmt.Sprintf("%d tokens in, %d out", call.Input, call.Output)), ", ")
+}
