@@ -39,8 +39,8 @@ func init() {
 		doc:     "Makes n subjects of one agent. Personas are dealt to them in turn.",
 		example: `play(portfolio(), subjects(3, da(0.1, 0.6)))`,
 	}, word{
-		name: "play", topic: "Experiments", params: "task who options", options: "seed", fn: (*cell).play,
-		doc:     "Runs a game on subjects and gives a table with one row for each choice.",
+		name: "play", topic: "Experiments", params: "task who options", options: playOptions, fn: (*cell).play,
+		doc:     "Runs a game on subjects and gives a table with one row for each choice. A language model's calls are stored as they arrive, so after an interrupt or a crash it goes on where it stopped.",
 		example: `play(portfolio(rounds(25)), subjects(10, da(0.1, 0.6)), seed(1))`,
 	}, word{
 		name: "rounds", topic: "Experiments", params: "n", fn: optionOf[int]("rounds"),
@@ -50,12 +50,10 @@ func init() {
 }
 
 func (c *cell) play(task Game, who Subjects, options ...Option) (*table.Table, error) {
-	if who.people != nil {
+	if who.people != nil && every[variant](options, "variant") == nil {
 		return who.people(c, task.game, options)
 	}
-	ctx, done := c.progress("play")
-	defer done()
-	return lab.Play(ctx, task.game, who.agents, *c.run(options))
+	return c.eachArm("play", task, who, options, lab.Play)
 }
 
 // run returns a run with the seed and the budget among the options, and an empty ledger.

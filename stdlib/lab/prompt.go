@@ -1,12 +1,18 @@
 package lab
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/silicus-lab/silicus/internal/suggest"
 )
@@ -130,10 +136,25 @@ var heading = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\s*==+\s*(\pL[\pL\d _-]*?)\s*==+\s*(?:may hold( \{\S+\})*)?(.*)$`)
 })
 
+// MaxPromptBytes is the largest prompt, which is several times what most models can read.
+const MaxPromptBytes = 4 << 20
+
+// ReadPrompt is [ParsePrompt] for the contents of a file.
+func ReadPrompt(data []byte) (Prompt, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), data)
+	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+		return Prompt{}, errors.New("it is not plain text in UTF-8; save it again as that")
+	}
+	return ParsePrompt(string(text))
+}
+
 // ParsePrompt reads the parts of a prompt. What stands above the first heading may be a title of
 // one line, or lines that start with #. Space around a part is dropped.
 func ParsePrompt(text string) (Prompt, error) {
 	var p Prompt
+	if len(text) > MaxPromptBytes {
+		return p, fmt.Errorf("a prompt has at most %d MB", MaxPromptBytes>>20)
+	}
 	var bodies [][]string
 	titles := 0
 	for line := range strings.SplitSeq(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {

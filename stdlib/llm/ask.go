@@ -50,6 +50,7 @@ func (m *Model) Ask(ctx context.Context, run *lab.Run, queries []lab.Query) ([][
 		replies[d.query][d.sample], _, err = c.draw(ctx, queries[d.query], i, d.sample)
 		return err
 	}
+	work.Report(ctx, 0, len(draws))
 	// The first goes alone: if it shows that there are no probabilities, the others need not be paid for.
 	if err := ask(ctx, 0); err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -109,17 +110,6 @@ func paragraphs(texts ...string) string {
 	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
 }
 
-// advance moves the key on to the request that the conversation now holds. It hashes only the new messages.
-// The stored calls of every user depend on these bytes.
-func (c *conversation) advance(at turn) {
-	b := append(c.buffer[:0], c.key[:]...)
-	for _, m := range c.messages[c.hashed:] {
-		b = append(binary.AppendUvarint(append(b, m.Role[0]), uint64(len(m.Text))), m.Text...)
-	}
-	b = binary.AppendUvarint(binary.AppendUvarint(append(b, 0), uint64(at.round)), uint64(at.attempt))
-	c.key, c.hashed, c.buffer = sha256.Sum256(strconv.AppendBool(b, c.probabilities)), len(c.messages), b
-}
-
 // An account gathers what one subject, or one query, uses.
 type account struct {
 	*caller
@@ -128,19 +118,32 @@ type account struct {
 	fresh bool   // the last reply was a new call
 }
 
+// advance returns the key of the request that the conversation now holds. It hashes only the new messages.
+// The stored calls of every user depend on these bytes.
+func (a *account) advance(c *conversation, at turn) int64 {
+	b := append(c.buffer[:0], c.key[:]...)
+	if c.hashed == 0 {
+		b = fmt.Appendf(b, "%x %d %q %t", a.identity, a.run.Seed, a.name, c.probabilities)
+	}
+	for _, m := range c.messages[c.hashed:] {
+		b = append(binary.AppendUvarint(append(b, m.Role[0]), uint64(len(m.Text))), m.Text...)
+	}
+	c.buffer = binary.AppendUvarint(binary.AppendUvarint(append(b, 0), uint64(at.round)), uint64(at.attempt))
+	if c.key = sha256.Sum256(c.buffer); c.hashed == 0 {
+		c.Thread = int64(binary.LittleEndian.Uint64(c.key[8:]))
+	}
+	c.hashed = len(c.messages)
+	return int64(binary.LittleEndian.Uint64(c.key[:]))
+}
+
 // answer is the [answerer] that asks the store, and else the provider.
 func (a *account) answer(ctx context.Context, c *conversation, at turn) (store.Reply, error) {
 	if ctx.Err() != nil {
 		return store.Reply{}, context.Cause(ctx)
 	}
 	opening := c.hashed == 0
+	key := a.advance(c, at)
 	if opening {
-		c.key = sha256.Sum256(append(binary.LittleEndian.AppendUint64(a.identity[:], a.run.Seed), a.name...))
-	}
-	c.advance(at)
-	key := int64(binary.LittleEndian.Uint64(c.key[:]))
-	if opening {
-		c.Thread = int64(binary.LittleEndian.Uint64(c.key[8:]))
 		var err error
 		if c.known, err = a.store.Replies(ctx, c.Thread); err != nil {
 			return store.Reply{}, a.stop(err)

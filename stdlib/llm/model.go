@@ -2,7 +2,7 @@
 //
 // A [Model] plays any [lab.Game] and answers lone queries. Each call is looked up in the run's store, and
 // otherwise passes the model's gate and the run's budget, is retried by one policy, and is stored before it is used.
-// [Preview] and [Quote] show what a run would send and cost, and [Recall] what it did send.
+// [Preview] and [Quote] show what a run would send and cost, and [Transcripts] what it did send.
 package llm
 
 import (
@@ -42,7 +42,7 @@ type Model struct {
 	gate     *gate
 	settings map[string]string // all that changes a request
 	identity [sha256.Size]byte // of the settings
-	drawing sync.Map // the queries being answered, each with a channel that closes when it is
+	drawing  sync.Map          // the queries being answered, each with a channel that closes when it is
 }
 
 // New checks the settings. It does not connect, and needs neither key nor price until a call is made.

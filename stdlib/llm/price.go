@@ -96,3 +96,14 @@ func mostTokens(messages []provider.Message) int {
 	}
 	return total
 }
+
+// Listed names the models whose prices are known.
+func Listed() []string {
+	var names []string
+	for line := range strings.Lines(priceList) {
+		if name, _, _ := strings.Cut(line, " "); name != "#" {
+			names = append(names, name)
+		}
+	}
+	return names
+}

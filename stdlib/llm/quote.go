@@ -165,3 +165,20 @@ func (g *guess) answerer(standIn func() store.Reply) answerer {
 		return reply, nil
 	}
 }
+
+// QuoteTable is [Quote] as a table of one row. The dollars are rounded outwards.
+func QuoteTable(ctx context.Context, game lab.Game, who lab.Subjects, run lab.Run) (*table.Table, error) {
+	e, err := Quote(ctx, game, who, run)
+	if err != nil {
+		return nil, err
+	}
+	unit := 100.0
+	if e.High < 1 {
+		unit = 10_000
+	}
+	return table.New(
+		table.Repeat("model", who.Agent.Origin().Label, 1), table.Ints("subjects", []int{who.N}), table.Ints("calls", []int{e.Calls}),
+		table.Ints("tokensIn", []int{e.Input}), table.Ints("tokensOut", []int{e.Output}),
+		table.Floats("dollarsLow", []float64{math.Floor(e.Low*unit) / unit}), table.Floats("dollarsHigh", []float64{math.Ceil(e.High*unit) / unit}),
+		table.Repeat("basis", e.Basis, 1))
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/silicus-lab/silicus/stdlib/lab"
@@ -82,8 +83,8 @@ func Preview(ctx context.Context, game lab.Game, seat lab.Seat, talk lab.Talk) (
 	return all, nil
 }
 
-// Recall reads a conversation back from the requests and replies in the store.
-func Recall(ctx context.Context, s *store.Store, conversation store.Conversation) ([]Line, error) {
+// recall reads a conversation back from the requests and replies in the store.
+func recall(ctx context.Context, s *store.Store, conversation store.Conversation) ([]Line, error) {
 	calls, err := s.Calls(ctx, conversation)
 	if err != nil {
 		return nil, err
@@ -122,4 +123,48 @@ func noteOn(call store.Call) string {
 		notes = append(notes, call.Stop)
 	}
 	return strings.Join(append(notes, fmt.Sprintf("%d tokens in, %d out", call.Input, call.Output)), ", ")
+}
+
+// Transcripts returns the conversations of the subjects with this id, in every source of a table.
+// A source whose subjects have none, being people or simulated, gets an empty transcript that says so.
+func Transcripts(ctx context.Context, t *table.Table, subject string, open func() (*store.Store, error)) ([]Transcript, error) {
+	var all, none []Transcript
+	arms, talked := lab.Arms(t), false
+	for _, o := range t.Origins() {
+		anyone := false
+		conversations, err := lab.Conversations(o, func(id string) bool {
+			anyone = anyone || id != ""
+			return id == subject
+		})
+		if err != nil {
+			return nil, err
+		}
+		if talked = talked || anyone; !anyone && o.Who != "" {
+			none = append(none, Transcript{Title: fmt.Sprintf("%s (%s): its subjects had no conversations", o.Source, o.Who)})
+		}
+		for i, conversation := range conversations {
+			s, err := open()
+			if err != nil {
+				return nil, err
+			}
+			lines, err := recall(ctx, s, conversation)
+			if err != nil {
+				return nil, err
+			}
+			title := slices.Concat(arms[o.Source], []string{o.Label, "subject " + subject})
+			if len(conversations) > 1 {
+				title = append(title, fmt.Sprintf("conversation %d of %d", i+1, len(conversations)))
+			}
+			all = append(all, Transcript{strings.Join(title, ", "), lines})
+		}
+	}
+	switch {
+	case all != nil:
+		return all, nil
+	case talked:
+		return nil, fmt.Errorf("no language model played a subject %q in this table; give a value of its subject column", subject)
+	case none == nil:
+		return nil, errors.New("this table does not know its calls; only a table from play, or loaded from a .zip study, does")
+	}
+	return none, nil
 }
