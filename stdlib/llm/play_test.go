@@ -60,7 +60,7 @@ func TestKeysAreStable(t *testing.T) {
 	model := must(New(Settings{Config: provider.Config{Model: "openai/gpt-4o", Temperature: new(0.5)}}))
 	a := account{caller: must(model.caller(t.Context(), new(r.run()))), name: "subject 1"}
 	c := &conversation{messages: []provider.Message{{Role: provider.System, Text: "Play."}, {Role: provider.User, Text: "Go?"}}}
-	same(t, []int64{a.advance(c, turn{1, 1}), c.Thread}, []int64{0, 0})
+	same(t, []int64{a.advance(c, turn{1, 1}), c.Thread}, []int64{-143516385051166298, 4666188158920743773})
 }
 
 func TestEveryProviderPlaysBothGames(t *testing.T) {
@@ -129,7 +129,7 @@ func TestBadRepliesAreAskedAgainAndThenRecorded(t *testing.T) {
 			failures := must(lab.Failures(played))
 			same(t, [][]string{must(failures.Strings("cause")), must(failures.Strings("round"))}, [][]string{{cause}, {"2"}})
 			reason, _, _ := strings.Cut(played.Origins()[0].Failures[0].Detail, "; the reply was")
-			if again := r.server.Requests()[1].Last(); !strings.Contains(again, strings.TrimSuffix(reason, ", which maxTokens(n) raises")) {
+			if again := r.server.Requests()[3].Last(); !strings.Contains(again, strings.TrimSuffix(reason, ", which maxTokens(n) raises")) {
 				t.Errorf("asked again with %q, which lacks the reason %q", again, reason)
 			}
 			same(t, r.play(rounds(3), 1, 0).Origins()[0].Failures, played.Origins()[0].Failures)
