@@ -18,7 +18,7 @@ import (
 	"github.com/silicus-lab/silicus/stdlib/table"
 )
 
-func delimitedReader(usual byte) func(context.Context, []byte, Options) (contents, error) {
+func delimitedReader(usual byte) reader {
 	return func(ctx context.Context, data []byte, o Options) (contents, error) {
 		text, err := decodeText(data)
 		if err != nil {

@@ -111,11 +111,13 @@ func speller(force bool) func(string) string {
 			cell = "'" + text
 		}
 		if strings.ContainsAny(cell, "\",;|\t\r\n") || strings.TrimSpace(cell) != cell || strings.IndexAny(cell, "#\ufeff") == 0 || isTotal(cell) {
-			return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+			return quoted(cell)
 		}
 		return cell
 	}
 }
+
+func quoted(cell string) string { return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"` }
 
 // readsBackChanged reports whether a Text column would be read as numbers that are spelt otherwise, such as 1.50 as 1.5.
 func readsBackChanged(c table.Column) bool {

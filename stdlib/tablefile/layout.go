@@ -43,7 +43,7 @@ type layout struct {
 	err       error    // what stopped the search, if anything did
 }
 
-// findLayout tries each separator, and takes the one under which most rows are as wide as the header.
+// findLayout tries each separator, and takes the one under which the rows best match the header's width.
 func findLayout(data []byte, usual byte) layout {
 	if line := data[:min(len(data), len("sep=;\n"))]; len(line) == len("sep=;\n") && bytes.EqualFold(line[:4], []byte("sep=")) && (line[5] == '\n' || line[5] == '\r') {
 		return layoutWith(data, line[4], 1)
@@ -66,10 +66,12 @@ func (l layout) fit() float64 {
 	for _, r := range l.sample {
 		if len(r.cells) == width {
 			rows++
+		} else {
+			rows--
 		}
 	}
 	if width < 2 {
-		return rows * float64(width) / 8 // any text fits one column
+		return min(rows, 0.5) // any text fits one column
 	}
 	return rows
 }
@@ -133,11 +135,12 @@ func findHeader(records []record) int {
 	}
 	found := slices.IndexFunc(cells, func(n int) bool { return n >= full })
 	// A header that leaves columns unnamed, as for an index or notes in the margin, is less full than its rows.
-	if found > 0 && numbers[found-1] < cells[found-1] {
-		above := records[found-1]
-		index := cells[found-1] == len(above.cells)-1 && above.cells[0] == "" && len(above.cells) == len(records[found].cells)
-		if index && (numbers[found] > 0 || records[found].cells[0] == "") || numbers[found] > 0 && numbers[found-1] == 0 && 2*cells[found-1] > full {
-			return found - 1
+	allText := slices.Max(numbers[found:]) == 0
+	for i := found; i > 0 && (numbers[i] > 0 || allText && i == found && records[i-1].number == records[i].number-1); i-- {
+		above := records[i-1].cells
+		index := above[0] == "" && cells[i-1] == len(above)-1 && len(above) == len(records[i].cells)
+		if index || numbers[i-1] == 0 && 2*cells[i-1] > full {
+			return i - 1
 		}
 	}
 	return found

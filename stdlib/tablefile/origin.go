@@ -24,13 +24,14 @@ const (
 )
 
 type metadata struct {
-	Version int                   `json:"silicus"`
-	Kinds   map[string]table.Kind `json:"kinds"`
-	Origins []table.Origin        `json:"origins"`
+	Version  int                   `json:"silicus"`
+	Kinds    map[string]table.Kind `json:"kinds"`
+	Origins  []table.Origin        `json:"origins"`
+	KeptRows int                   `json:"keptRows,omitempty"` // in a sheet: blank rows up to this one are rows of missing values
 }
 
-func encodeMetadata(t *table.Table) (string, error) {
-	m := metadata{Version: formatVersion, Kinds: map[string]table.Kind{}, Origins: t.Origins()}
+func encodeMetadata(t *table.Table, keptRows int) (string, error) {
+	m := metadata{Version: formatVersion, KeptRows: keptRows, Kinds: map[string]table.Kind{}, Origins: t.Origins()}
 	for _, c := range t.Columns() {
 		m.Kinds[c.Name] = c.Kind()
 	}

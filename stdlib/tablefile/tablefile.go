@@ -51,17 +51,63 @@ type contents struct {
 	notes    []string
 }
 
+type reader func(ctx context.Context, data []byte, o Options) (contents, error)
+
 type format struct {
-	read  func(ctx context.Context, data []byte, o Options) (contents, error)
+	read  reader
 	write func(ctx context.Context, w io.Writer, t *table.Table) error
 }
 
 func formats() map[string]format {
 	return map[string]format{
-		".csv": {delimitedReader(','), delimitedWriter(',')},
-		".tsv": {delimitedReader('\t'), delimitedWriter('\t')},
-		".tab": {read: delimitedReader('\t')},
-		".txt": {read: delimitedReader('\t')},
+		".csv":     {delimitedReader(','), delimitedWriter(',')},
+		".tsv":     {delimitedReader('\t'), delimitedWriter('\t')},
+		".tab":     {read: delimitedReader('\t')},
+		".txt":     {read: delimitedReader('\t')},
+		".jsonl":   {typedReader(readJSON), writeJSON},
+		".ndjson":  {read: typedReader(readJSON)},
+		".json":    {read: typedReader(readJSON)},
+		".xlsx":    {guarded("xlsx", readXLSX), writeXLSX},
+		".parquet": {guarded("Parquet", typedReader(readParquet)), writeParquet},
+		".dta":     {read: typedReader(readStata)},
+		".tex":     {write: writeLaTeX},
+		".md":      {write: writeMarkdown},
+	}
+}
+
+// typedReader completes the reader of a format whose values have types of their own.
+func typedReader(read func(context.Context, []byte) (contents, error)) reader {
+	return func(ctx context.Context, data []byte, o Options) (contents, error) {
+		found, err := read(ctx, data)
+		if err != nil {
+			return found, err
+		}
+		if len(found.columns) == 0 {
+			return found, errEmpty
+		}
+		names := make([]string, len(found.columns))
+		for i, c := range found.columns {
+			names[i] = c.Name
+		}
+		names, err = o.names(names)
+		for i, name := range names {
+			if found.columns[i].Name = name; isIdentity(name) && found.metadata == nil {
+				found.columns[i] = identity(found.columns[i])
+			}
+		}
+		return found, err
+	}
+}
+
+// guarded turns a library's panic over a damaged file into an error.
+func guarded(what string, read reader) reader {
+	return func(ctx context.Context, data []byte, o Options) (found contents, err error) {
+		defer func() {
+			if p := recover(); p != nil {
+				found, err = contents{}, errDamaged(what, p)
+			}
+		}()
+		return read(ctx, data, o)
 	}
 }
 
@@ -81,6 +127,9 @@ func formatOf(ext string, writing bool) (f format, packed bool, err error) {
 	f, ok := known[ext]
 	if ok {
 		return f, packed, nil
+	}
+	if ext == ".xls" || ext == ".ods" || ext == ".numbers" {
+		return f, false, errors.New("of spreadsheets, only .xlsx is known; save it as that")
 	}
 	verb := "loaded from"
 	if writing {

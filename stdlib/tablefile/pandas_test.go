@@ -1,0 +1,70 @@
+package tablefile
+
+import (
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/silicus-lab/silicus/internal/testenv"
+	"github.com/silicus-lab/silicus/stdlib/table"
+)
+
+func TestAgainstPandas(t *testing.T) {
+	dir := t.TempDir()
+	frame := must(table.New(table.Ints("id", []int{1, -2, 3000000}), table.Floats("x", []float64{0.1, math.NaN(), -1234.56789012345}),
+		table.Bools("went", []bool{true, false, true}), table.Texts("note", []string{"a, \"b\"\nc ", "Müller", strings.Repeat("x", 200)})))
+	for _, ext := range exactFormats {
+		if err := Save(t.Context(), filepath.Join(dir, "go"+ext), frame); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := Save(t.Context(), filepath.Join(dir, "formula.xlsx"), must(table.New(table.Texts("a", []string{"=1+1"})))); err != nil {
+		t.Fatal(err)
+	}
+	if out, err := exec.CommandContext(t.Context(), testenv.Tool(t, "python"), "testdata/pandas_peer.py", dir).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+
+	for _, c := range []struct {
+		pattern string
+		options Options
+		want    string
+	}{
+		{pattern: "same*[^a]", want: dump(frame)},
+		{pattern: "same*.dta", want: strings.Replace(dump(frame), "true false true", "1 0 1", 1)},
+		{pattern: "special*", want: `day=["2024-01-31" "" "1999-12-31"] at=["2024-01-31 12:30:05" "1999-12-31 01:00:00" ""] single=[0.1  3]`},
+		{pattern: "labelled*", want: `group=[1  0] group_label=["b" "" "a"] small=[-5  100] text=["p" "" "p"]`},
+		{pattern: "types.parquet", want: `long=["9007199254740993" "-1"] unsigned=[4294967295 ] money=[-12.34 0.1] day=["2024-01-31" ""] nothing=["" ""]`},
+		{pattern: "nested.parquet", want: `column "nested" holds lists or records; a table needs one plain value in each cell`},
+		{pattern: "two.xlsx", want: `the sheets One, Two all hold data; name one, as in sheet("One")`},
+		{pattern: "two.xlsx", options: Options{Sheet: "two"}, want: dump(must(frame.Head(1)))},
+	} {
+		paths := must(filepath.Glob(filepath.Join(dir, c.pattern)))
+		if len(paths) == 0 {
+			t.Errorf("pandas wrote no %s", c.pattern)
+		}
+		for _, path := range paths {
+			var got string
+			if tb, err := Load(t.Context(), path, c.options); err != nil {
+				got = strings.TrimPrefix(err.Error(), path+": ")
+			} else {
+				got = dump(tb)
+			}
+			if got != c.want {
+				t.Errorf("%s gives\n%s, want\n%s", filepath.Base(path), got, c.want)
+			}
+		}
+	}
+
+	for _, name := range []string{"same.xlsx", "same.csv.gz", "same-snappy.parquet", "same-114-little.dta", "same-118-little.dta"} {
+		data := must(os.ReadFile(filepath.Join(dir, name)))
+		for n := 0; n < len(data); n += 7 {
+			if _, err := Read(t.Context(), data[:n], name, Options{}); err == nil {
+				t.Errorf("the first %d of %d bytes of %s are taken for a whole file", n, len(data), name)
+			}
+		}
+	}
+}
