@@ -43,7 +43,7 @@ func Play(ctx context.Context, game Game, who Subjects, run Run) (*table.Table, 
 	if err != nil {
 		return nil, err
 	}
-	if run.Ledger == nil {
+	if run.Seats = seats; run.Ledger == nil {
 		run.Ledger = new(Ledger)
 	}
 	if p, ok := who.Agent.(Preparer); ok {
@@ -176,6 +176,9 @@ func Describe(game Game, who Subjects, seed uint64) (table.Origin, error) {
 	origin.Settings = settings
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", origin.Game, settings, who.Personas, origin.StandsFor))
 	origin.Source = fmt.Sprintf("%s #%x", origin.Label, sum[:4])
+	if n := len(origin.StandsFor); n > 0 { // a file keeps the source, though not the origin
+		origin.Source += " for " + origin.StandsFor[n-1]
+	}
 	return origin, nil
 }
 

@@ -16,8 +16,9 @@ type Run struct {
 	Store  func() (*store.Store, error) // called only if a language model takes part
 	Budget *Budget                      // nil lets nothing be spent
 	Ledger *Ledger                      // Play starts one if it is nil
+	Seats  []Seat                       // set for a [Preparer]
 
-	// Dry makes an [Asker] enter what its calls might use in the ledger, and return [ErrDry] instead of making them.
+	// Dry makes an [Asker] try only a pilot, and return an [ErrDry] that carries its estimate of the whole.
 	Dry bool
 }
 

@@ -33,7 +33,7 @@ func Quote(ctx context.Context, game lab.Game, who lab.Subjects, run lab.Run) (E
 	case *Model:
 		return agent.quote(ctx, game, who, seats, run)
 	case lab.Preparer:
-		run.Dry = true
+		run.Dry, run.Seats = true, seats
 		_, err := agent.Prepare(ctx, &run, game)
 		if dry, ok := errors.AsType[quoted](err); ok {
 			return dry.Estimate, nil
