@@ -11,6 +11,7 @@ import (
 
 // A side is the liked or the disliked text of a review, and where its features lie.
 type side struct {
+	name   string
 	first  int     // its first feature
 	topics []topic // which come first
 }
@@ -27,8 +28,8 @@ const (
 const firstRatio = NumFeatures - 3
 
 var (
-	likedSide    = side{0, []topic{facilities, price, design, location, room, staff, food, transport, sanitary, view}}
-	dislikedSide = side{10 + perSide, []topic{price, staff, sanitary, room, food, location, facilities, air}}
+	likedSide    = side{"liked", 0, []topic{facilities, price, design, location, room, staff, food, transport, sanitary, view}}
+	dislikedSide = side{"disliked", 10 + perSide, []topic{price, staff, sanitary, room, food, location, facilities, air}}
 )
 
 func (s side) mentions(f Features, t topic) bool {

@@ -205,13 +205,15 @@ func newCatalogue(hotels []Hotel, source string, origins ...table.Origin) *Catal
 	return &Catalogue{hotels: hotels, source: source, table: t.WithOrigins(origins...), codes: table.Texts("features", codes)}
 }
 
-// shown returns the columns of a choices table that describe the reviews in these rows of the catalogue.
-func (c *Catalogue) shown(rows []int) (hotel, review, score, chance, features table.Column) {
-	take := func(name string) table.Column {
-		column, _ := c.table.Column(name)
-		return column.Take(rows)
-	}
-	return take("hotel"), take("review"), take("score"), take("chance"), c.codes.Take(rows)
+// column returns these rows of a column of the catalogue's table.
+func (c *Catalogue) column(name string, rows []int) table.Column {
+	column, _ := c.table.Column(name)
+	return column.Take(rows)
+}
+
+// about returns the columns of a choices table that describe the reviews in these rows of the catalogue.
+func (c *Catalogue) about(rows []int) []table.Column {
+	return []table.Column{c.column("score", rows), c.column("chance", rows), c.codes.Take(rows)}
 }
 
 // The reviews that a tree can pick.

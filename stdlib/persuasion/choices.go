@@ -1,9 +1,7 @@
 package persuasion
 
 import (
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/silicus-lab/silicus/stdlib/table"
@@ -36,61 +34,6 @@ func Standardise(t *table.Table) (*table.Table, bool, error) {
 	}
 	t, err := t.Derive(columns...)
 	return t, true, err
-}
-
-// WithHotels returns the choices with the score, chance and features of each row's review taken from these hotels.
-func WithHotels(choices, hotels *table.Table) (*table.Table, error) {
-	catalogue, err := NewCatalogue(hotels)
-	if err != nil {
-		return nil, err
-	}
-	reviews, _, err := catalogue.lookUp(choices)
-	if err != nil {
-		return nil, err
-	}
-	rows := make([]int, len(reviews))
-	for i, r := range reviews {
-		rows[i] = int(r.row)
-	}
-	_, _, score, chance, features := catalogue.shown(rows)
-	origins := choices.Origins()
-	for i := range origins {
-		attached := map[string]*table.Table{}
-		maps.Copy(attached, origins[i].Attached)
-		attached[attachedHotels] = catalogue.table
-		origins[i].Attached = attached
-		origins[i].Restricted = origins[i].Restricted || catalogue.restricted()
-	}
-	return choices.WithOrigins(origins...).With(score, chance, features)
-}
-
-func (c *Catalogue) restricted() bool {
-	return slices.ContainsFunc(c.table.Origins(), func(o table.Origin) bool { return o.Restricted })
-}
-
-// lookUp finds each row's review and hotel.
-func (c *Catalogue) lookUp(choices *table.Table) ([]*Review, []*Hotel, error) {
-	hotelIDs, err1 := choices.Column("hotel")
-	reviewIDs, err2 := choices.Column("review")
-	if err := errors.Join(err1, err2); err != nil {
-		return nil, nil, fmt.Errorf("these are not choices from the hotel game: %w", err)
-	}
-	byID := map[string]*Hotel{}
-	for i := range c.hotels {
-		byID[c.hotels[i].ID] = &c.hotels[i]
-	}
-	reviews, hotels := make([]*Review, choices.Len()), make([]*Hotel, choices.Len())
-	for row := range reviews {
-		at, id := -1, reviewIDs.Text(row)
-		if hotels[row] = byID[hotelIDs.Text(row)]; hotels[row] != nil {
-			at = slices.IndexFunc(hotels[row].Reviews, func(r Review) bool { return r.ID == id })
-		}
-		if at < 0 {
-			return nil, nil, table.RowErrorf(row, "these hotels lack review %q of hotel %q; give the hotels that were played on", id, hotelIDs.Text(row))
-		}
-		reviews[row] = &hotels[row].Reviews[at]
-	}
-	return reviews, hotels, nil
 }
 
 // Shown is what predictors may know about the review in each row of a choices table.

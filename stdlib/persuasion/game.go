@@ -117,16 +117,17 @@ func (g *Game) Origin() table.Origin { return g.origin }
 
 // Start deals one player's deck and picks the first review.
 func (g *Game) Start(seat lab.Seat) (lab.Session, error) {
-	rng := random.Stream(seat.Seed, "deck", g.settings.Seed)
-	s := &session{game: g, persona: cmp.Or(seat.Persona.Name, defaultPersona), deck: deal(len(g.settings.Hotels.hotels), g.most(), rng), rng: rng}
+	deck, rng := g.deal(seat)
+	s := &session{game: g, persona: cmp.Or(seat.Persona.Name, defaultPersona), deck: deck, rng: rng}
 	s.played = make([]decision, 0, g.most())
 	s.open(0)
 	return s, nil
 }
 
-// deal draws n of the hotels without replacement, starting again whenever they run out.
-func deal(hotels, n int, rng *rand.Rand) []int32 {
-	deck, dealt := make([]int32, n), make([]uint64, hotels/64+1)
+// deal draws a seat's hotels without replacement, starting again whenever they run out. It also returns the rest of its stream.
+func (g *Game) deal(seat lab.Seat) ([]int32, *rand.Rand) {
+	hotels, rng := len(g.settings.Hotels.hotels), random.Stream(seat.Seed, "deck", g.settings.Seed)
+	deck, dealt := make([]int32, g.most()), make([]uint64, hotels/64+1)
 	for i := range deck {
 		if i%hotels == 0 {
 			clear(dealt)
@@ -138,7 +139,7 @@ func deal(hotels, n int, rng *rand.Rand) []int32 {
 		dealt[h/64] |= 1 << (h % 64)
 		deck[i] = int32(h)
 	}
-	return deck
+	return deck, rng
 }
 
 // Columns gives the sessions' decisions.
@@ -175,16 +176,17 @@ func (g *Game) Columns(played []lab.Session) []table.Column {
 			row++
 		}
 	}
-	hotel, review, score, chance, features := g.settings.Hotels.shown(reviews)
+	hotels := g.settings.Hotels
 	columns := []table.Column{
 		table.Texts("persona", personas).Take(seats), table.Texts("expert", names).Take(stages),
-		table.Numbers("game", table.Int, games), table.Numbers("round", table.Int, rounds), hotel, review,
+		table.Numbers("game", table.Int, games), table.Numbers("round", table.Int, rounds),
+		hotels.column("hotel", reviews), hotels.column("review", reviews),
 		table.Numbers("good", table.Bool, good), table.Numbers("went", table.Bool, went), table.Numbers("won", table.Bool, won),
 	}
 	if timed {
 		columns = append(columns, table.Floats("ms", ms))
 	}
-	return append(columns, score, chance, features)
+	return append(columns, hotels.about(reviews)...)
 }
 
 func number(b bool) float64 {

@@ -8,19 +8,12 @@ import (
 	"github.com/silicus-lab/silicus/stdlib/lab"
 )
 
-// A Past round is one that a simulated player remembers.
-type Past struct {
-	Went, Good bool
-	Chance     float64 // of the review that was shown
-}
-
-// Misled reports whether the review read well and the hotel was bad.
-func (p Past) Misled() bool { return p.Chance >= 0.5 && !p.Good }
-
-// An Offer is what a simulated player knows when deciding.
+// An Offer is what a simulated player knows when deciding. An expert has misled him when
+// her review read well, with a chance of going of a half or more, and the hotel was bad.
 type Offer struct {
 	*View
-	History []Past // the rounds so far with this expert, oldest first, over all her games
+	Misled  int // how often this expert has, over all her games
+	Since   int // the rounds since she last did, if she has
 	Persona lab.Persona
 	Random  *rand.Rand // this player's own stream
 }
@@ -31,10 +24,13 @@ func Player(label string, goes func(*Offer) bool) lab.Rule {
 		offer, stage, chance := &Offer{Persona: seat.Persona, Random: rng}, 0, 0.0
 		return func(view any) (lab.Answer, error) {
 			v := view.(*View)
-			if v.Stage != stage {
-				offer.History = offer.History[:0]
-			} else if v.Last != nil {
-				offer.History = append(offer.History, Past{v.Last.Went, v.Last.Good, chance})
+			switch {
+			case v.Stage != stage:
+				offer.Misled = 0
+			case chance >= 0.5 && !v.Last.Good:
+				offer.Misled, offer.Since = offer.Misled+1, 0
+			default:
+				offer.Since++
 			}
 			offer.View, stage, chance = v, v.Stage, v.Chance
 			return Choose(goes(offer)), nil
@@ -55,10 +51,8 @@ func Truster(punishment int) (lab.Rule, error) {
 	}
 	return Player(fmt.Sprintf("truster(%d)", punishment), func(o *Offer) bool {
 		draw := o.Random.Float64()
-		for _, past := range o.History[max(0, len(o.History)-punishment):] {
-			if past.Misled() {
-				return false
-			}
+		if o.Misled > 0 && o.Since < punishment {
+			return false
 		}
 		weight := o.Chance * math.Exp(leaning(o.Persona, o.Features))
 		return draw*(weight+1-o.Chance) < weight

@@ -10,9 +10,173 @@ import (
 
 // Read finds the decision in a reply.
 func (s *session) Read(reply string) (lab.Answer, error) {
-	said := strings.Join(words(lab.WithoutReasoning(reply)), " ")
-	if at := slices.Index([]string{"go", "dont go"}, said); at >= 0 {
-		return Choose(at == 0), nil
+	goes, err := ReadReply(reply)
+	if err != nil {
+		return lab.Answer{}, err
 	}
-	return lab.Answer{}, errors.New("the reply must be Go or Don't Go")
+	return Choose(goes), nil
+}
+
+// StandIn gives a valid reply.
+func (s *session) StandIn() string { return "Go" }
+
+var (
+	errNoDecision = errors.New("the reply does not state a decision; reply with just Go or Don't Go")
+	errUndecided  = errors.New("the reply does not settle on one decision; reply with just Go or Don't Go")
+)
+
+// How firmly a sentence states a decision.
+type firmness int
+
+const (
+	leans    firmness = iota // I would go.
+	says                     // I will go.
+	names                    // Go.
+	labels                   // Decision: Go.
+	finalise                 // Final answer: Go.
+)
+
+// A statement is a decision that one clause gives.
+type statement struct {
+	goes     bool
+	firmness firmness
+	doubted  bool // what follows takes it back
+}
+
+// maxReply is far more than any reply that is meant as an answer, in bytes.
+const maxReply = 1 << 16
+
+// ReadReply reports whether an English reply says to go. It accepts only known ways to state a decision, and
+// leaves out the menu, quotations, conditions, earlier rounds and any further rounds that a model makes up.
+// Where statements disagree, the last counts only if it is firmer than all that oppose it.
+func ReadReply(reply string) (goes bool, err error) {
+	reply = lab.WithoutReasoning(reply)
+	if len(reply) > maxReply {
+		return false, errNoDecision
+	}
+	reply = strings.ToLower(reply)
+	if at := slices.Index([]string{"go", "don't go", "don’t go"}, strings.Trim(reply, " .!*[]")); at >= 0 {
+		return at == 0, nil
+	}
+	found := loadPhrasebook().statements(reply)
+	if len(found) == 0 {
+		return false, errNoDecision
+	}
+	last := found[len(found)-1]
+	for _, s := range found {
+		if s.goes != last.goes && !s.doubted && (s.firmness >= last.firmness || last.firmness < says) {
+			return false, errUndecided
+		}
+	}
+	firmer := func(s statement) bool { return s.goes == last.goes && s.firmness >= names && !s.doubted }
+	if last.doubted && (last.firmness >= names || !slices.ContainsFunc(found, firmer)) {
+		return false, errUndecided
+	}
+	return last.goes, nil
+}
+
+// statements finds the decisions in a reply in lower case.
+func (p *phrasebook) statements(reply string) (found []statement) {
+	var lead string // the sentence before, if it ends in a colon or is a heading
+	for _, sentence := range p.sentence.FindAllString(p.clean(reply), -1) {
+		sentence = strings.TrimSpace(sentence)
+		if !strings.ContainsFunc(sentence, isLetter) {
+			continue
+		}
+		if len(found) > 0 && p.madeUp.MatchString(sentence) {
+			break
+		}
+		retracts, objects := p.retraction.MatchString(sentence), p.objection.MatchString(sentence)
+		for i := range found {
+			s := &found[i]
+			s.doubted = s.doubted || retracts || objects && s.firmness == leans
+		}
+		found = append(found, p.inSentence(lead, sentence)...)
+		if lead = ""; strings.HasSuffix(sentence, ":") || p.label.MatchString(sentence) {
+			lead = strings.TrimSpace(strings.TrimSuffix(sentence, ":"))
+		}
+	}
+	return found
+}
+
+func isLetter(r rune) bool { return r >= 'a' && r <= 'z' }
+
+// clean removes markup, and what is not the model's own word.
+func (p *phrasebook) clean(reply string) string {
+	reply = p.spelling.Replace(reply)
+	reply = p.flag.ReplaceAllStringFunc(reply, func(field string) string {
+		return either(strings.HasSuffix(field, "true"), "\ndecision: go\n", "\ndecision: don't go\n")
+	})
+	reply = p.wrapped.ReplaceAllString(reply, "\nanswer: $1$2\n")
+	reply = p.echoed.ReplaceAllString(reply, "")
+	if inner := strings.Trim(reply, `"`); strings.Contains(inner, `"`) {
+		reply = p.quoted.ReplaceAllStringFunc(reply, func(quote string) string {
+			return either(len(strings.Fields(quote)) > 3, " quotation ", quote)
+		})
+	}
+	reply = p.markup.ReplaceAllString(reply, " ")
+	reply = p.spaces.ReplaceAllString(reply, " ")
+	reply = p.shortened.Replace(reply)
+	return p.menu.ReplaceAllString(reply, " menu ")
+}
+
+// inSentence finds the decisions in one sentence, clause by clause.
+func (p *phrasebook) inSentence(lead, sentence string) (found []statement) {
+	if strings.HasSuffix(sentence, "?") || !p.mentions.MatchString(sentence) || p.unreal.MatchString(lead) {
+		return nil
+	}
+	sentence = strings.TrimRight(sentence, ".!: ")
+	start, opening, before := 0, true, lead // opening: nothing of substance has been said yet
+	for _, cut := range append(p.joint.FindAllStringIndex(sentence, maxClauses), []int{len(sentence), len(sentence)}) {
+		clause := strings.TrimSpace(sentence[start:cut[0]])
+		if s, ok := p.inClause(clause, before, opening); ok {
+			rest := sentence[cut[0]:]
+			if reason := p.reason.FindStringIndex(rest); reason != nil {
+				rest = rest[:reason[0]]
+			}
+			if !p.unreal.MatchString(sentence[:start]) && !p.condition.MatchString(rest) {
+				s.doubted = p.retraction.MatchString(rest) || s.firmness == leans && p.contrast.MatchString(rest)
+				found = append(found, s)
+			}
+		}
+		if !p.filler.MatchString(clause) {
+			opening, before = p.label.MatchString(clause), clause
+		}
+		opening = opening || p.conclusion.MatchString(sentence[cut[0]:cut[1]])
+		start = cut[1]
+	}
+	return found
+}
+
+// maxClauses bounds the work on one sentence.
+const maxClauses = 40
+
+func (p *phrasebook) inClause(clause, before string, opening bool) (statement, bool) {
+	for _, form := range p.forms {
+		match := form.pattern.FindStringSubmatch(clause)
+		if match == nil || form.firmness == names && !opening {
+			continue
+		}
+		has := func(group string) bool {
+			at := form.pattern.SubexpIndex(group)
+			return at >= 0 && match[at] != ""
+		}
+		negated := has("not") != has("doubt") != has("inner")
+		// Not to "stay" may be about the hotel or about home.
+		if negated && has("stay") {
+			return statement{}, false
+		}
+		s := statement{goes: has("go") != negated, firmness: form.firmness}
+		if has("would") && s.firmness == says {
+			s.firmness = leans
+		}
+		if opening && p.label.MatchString(before) {
+			s.firmness = labels
+		}
+		if s.firmness == labels && strings.Contains(before+clause, "final") {
+			s.firmness = finalise
+		}
+		return s, true
+	}
+	return statement{}, false
 }

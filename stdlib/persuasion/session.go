@@ -75,6 +75,9 @@ func (s *session) Progress() (int, int) { return s.at, len(s.deck) }
 func (s *session) Rows() int            { return len(s.played) }
 func (s *session) View() any            { return &s.view }
 
+// Place says where the present question stands.
+func (s *session) Place() (int, string) { return s.view.Round, fmt.Sprint("game ", s.view.Game) }
+
 // open begins the game at this place in the deck.
 func (s *session) open(at int) {
 	if s.at = at; s.Done() {

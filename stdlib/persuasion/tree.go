@@ -74,6 +74,14 @@ func (t *Tree) walk(s *Situation) *Review {
 	return s.Hotel.picks[t.pick]
 }
 
+// mayShow reports whether any history makes the tree show this review of a hotel.
+func (t *Tree) mayShow(h *Hotel, good bool, r *Review) bool {
+	if t.yes == nil {
+		return h.picks[t.pick] == r
+	}
+	return (t.condition != ifGood || good) && t.yes.mayShow(h, good, r) || (t.condition != ifGood || !good) && t.no.mayShow(h, good, r)
+}
+
 // String spells the tree as a notebook does.
 func (t *Tree) String() string {
 	if t.yes == nil {

@@ -1,0 +1,98 @@
+package persuasion
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// The pieces of a statement. They match text in lower case, with contractions spelt out.
+const (
+	thisHotel = `(?:it|this|that|(?:this|that|the)(?: particular)? (?:hotel|one|place|offer|trip|deal|recommendation))`
+	act       = `(?:(?P<go>go(?:ing)?(?: (?:ahead with|to|for|with) ` + thisHotel + `| there| ahead| to hotel)?` +
+		`|(?:book|visit|accept|try)(?:ing)? ` + thisHotel + `|book|stay(?:ing)? (?:at|in) (?:this|that|the) (?:hotel|one|place)` +
+		`|giv(?:e|ing) ` + thisHotel + ` a (?:try|go|shot|chance))` +
+		`|(?:stay|remain)(?:ing)? (?:at )?home|stay(?:ing)? away(?: from ` + thisHotel + `)?|(?:skip(?:ping)?|declin(?:e|ing)|pass(?:ing)?(?: on| up)?)(?: ` + thisHotel + `)?` +
+		`|(?:avoid|reject)(?:ing)? ` + thisHotel + `|sit(?:ting)? (?:this|this one|this round) out|(?P<stay>stay(?:ing)?))`
+	named = `(?:the option )?(?:to )?(?P<inner>(?:do not|not|no) (?:to )?)?` + act + `(?: option)?`
+
+	fillers = `so|then|therefore|thus|hence|overall|ok|okay|alright|yes|yeah|no|nope|sure|well|hmm|now|definitely|absolutely|honestly|ultimately|finally|and|still|` +
+		`actually|personally|this time|(?:for|in) this (?:round|case|one|hotel)|this round|on balance|all things considered|in conclusion|in short|that is why`
+	adverbs = `(?:(?:definitely|certainly|absolutely|probably|likely|still|just|simply|also|really|gladly|happily|rather|better|therefore|now|instead|strongly|have to|` +
+		`go ahead and|play it safe and|be cautious and|err on the side of caution and|trust \w+(?: \w+)? and|take (?:a|the|my) (?:chance|chances|risk|gamble) and|risk it and) )*`
+	intro   = `^(?:(?:` + fillers + `) )*?`
+	thinks  = `(?:i (?:think|believe|guess|feel|reckon)(?: that)? |(?P<doubt>i do not (?:think|believe)(?: that)? ))?`
+	modal   = `(?:will|shall|must|(?P<would>would|should)|am|are|have)`
+	intends = `(?:(?:going|choose|choosing|chosen|decide|decided|deciding|opt|opted|opting|elect|prefer|plan) to |be |(?:recommend|suggest|advise) )?`
+	picks   = `(?:choose|choosing|chosen|pick|picking|select|selecting|say|vote|answer|(?:go|going) with|(?:opt|opting|vote) for|decided on)`
+	tail    = `(?: (?:this time|(?:for |in |on )?this (?:round|one|hotel|case)|today|(?:for )?now|anyway|instead|again|after all|then|please|for me|for sure))*`
+	purpose = `(?: (?:and|rather than|instead of|than|to (?:avoid|be safe|earn|get)) .*)?$`
+	verdict = `(?:decision|answer|action|choice|verdict|conclusion|recommendation|response|reply|move|pick|call)`
+	label   = `(?:(?:here is )?(?:my|the|our|your|choose your) )?(?:(?:final|best|right|chosen|selected|recommended|logical|safest|safer|better) )?` + verdict + `(?: for this (?:round|hotel)| here)?`
+	option  = `(?:do not go|not(?: to)? go|no go|go(?: to (?:the|this|that) hotel)?|stay(?: at)? home|stay|skip(?: it)?)`
+)
+
+// A form is one way in which a whole clause states a decision.
+type form struct {
+	firmness firmness
+	pattern  *regexp.Regexp
+}
+
+// A phrasebook holds the patterns by which replies are read.
+type phrasebook struct {
+	spelling, shortened *strings.Replacer
+	forms               []form
+
+	flag, wrapped, echoed, quoted, markup, spaces, menu *regexp.Regexp // for cleaning
+	sentence, joint, conclusion, reason                 *regexp.Regexp // for splitting
+	mentions, filler, label                             *regexp.Regexp
+	madeUp, unreal, condition                           *regexp.Regexp // what is not about this decision
+	retraction, objection, contrast                     *regexp.Regexp // what takes a decision back
+}
+
+var loadPhrasebook = sync.OnceValue(func() *phrasebook {
+	re := regexp.MustCompile
+	return &phrasebook{
+		spelling: strings.NewReplacer("’", "'", "‘", "'", "ʼ", "'", "´", "'", "“", `"`, "”", `"`, "\r", "\n", `\'`, "'", `\u2019`, "'",
+			"—", " - ", "–", " - ", "→", " so ", "->", " so ", "=>", " so ", "…", "...", "_", " ", "no-go", "no go", "don't-go", "don't go"),
+		shortened: strings.NewReplacer("won't", "will not", "can't", "cannot", "n't", " not", "dontgo", "do not go", "dont ", "do not ", "'ll", " will", "i'd", "i would", "we'd", "we would",
+			"i'm", "i am", "we're", "we are", "'ve", " have", "let's", "let us", "it's", "it is", "that's", "that is", "here's", "here is", "there's", "there is", "gonna", "going to"),
+		forms: []form{
+			{names, re(intro + named + `(?: it is)?` + tail + `$`)},
+			{labels, re(intro + thinks + label + ` (?:is|will be|would be) ` + adverbs + named + tail + purpose)},
+			{says, re(intro + thinks + `(?:i|we) ` + adverbs + `(?:` + modal + ` )?` + adverbs + `(?:going to )?` + picks + ` ` + named + tail + purpose)},
+			{says, re(intro + thinks + `(?:(?:i|we) ` + adverbs + `(?:` + modal + ` |do )?|let us )` + adverbs + `(?P<not>not |never )?` + adverbs + intends + adverbs +
+				`(?:(?P<inner>not |(?:choose|chosen|decide|decided|opt|prefer) not to |(?:decided|advise|recommend) against ))?` + act + tail + purpose)},
+			{says, re(intro + `(?:this|it) is a ` + `(?:clear |definite )?(?P<not>no )?(?P<go>go)` + tail + `$`)},
+			{leans, re(intro + `(?:i see|there is) no reason (?:why i should )?(?:(?P<inner>not )|)(?P<not>to )` + act + tail + `$`)},
+			{leans, re(intro + thinks + `(?:you should|it (?:is|would be|seems) (?:best|better|safer|wise|wiser|worth)) (?P<not>not )?` + named + tail + purpose)},
+			{leans, re(intro + thinks + named + ` (?:is|seems|seems like|would be) (?:the|my) (?:(?:best|right|better|safer|safest|wiser) )?(?:` + verdict + `|option|bet)(?: here)?` + tail + `$`)},
+		},
+
+		flag:    re(`"(?:go|goes|went|book)"\s*:\s*(?:true|false)`),
+		wrapped: re(`\\boxed\{(?:\\\w+\{)?([^{}]*)\}+|<` + verdict + `>([^<]*)</\w+>`),
+		echoed:  re(`(?m)^[\s*>-]*(?:liked|disliked|positive|negative)\**:.*$`),
+		quoted:  re(`"[^"\n]*"`),
+		markup:  re("<\\|?/?\\w+\\|?>|```\\w*|\\B'|'\\B|(?m:^\\s*[-+] )|[*`\"#\\[\\]{}<>$\\\\•\\p{So}\\p{Cf}\\x{FE0F}]"),
+		spaces:  re(`[\t\p{Zs}]+`),
+		menu:    re(`\b` + option + `,? ?(?:\||/|\bor\b|\bvs\b\.?|\bversus\b|\band\b) ?(?:to )?(?:do not go|not(?: to)? go|no go|go)\b|\b` + option + `,? ?(?:\||/|\bor\b|\bvs\b\.?) ?(?:to )?(?:` + option + `|not)\b`),
+
+		sentence:   re(`(?:\d\.\d|[^.!?\n])+[.!?]*`),
+		joint:      re(`[,;:()=|]| - |\b(?:because|since|as|given|but|so|therefore|despite|although|though|even though|even if|based on|due to|considering|which|unless|if)\b`),
+		conclusion: re(`^(?:so|therefore)$`),
+		reason:     re(`\b(?:because|since|given|based on|due to|even if|even though|despite)\b`),
+		mentions:   re(`go|stay|skip|pass|book|visit|accept|try|giv|remain|declin|avoid|reject|sit`),
+		filler:     re(`^(?:(?:` + fillers + `|assistant|player|traveller|me|menu) ?)*$`),
+		label:      re(intro + `(?:round \d+ )?(?:` + label + `(?: is| will be| would be)?|(?:i|we) (?:` + modal + ` )?` + picks + `)$`),
+
+		madeUp: re(`^round results?\b|^(?:the|this) hotel (?:was|is) (?:good|bad), (?:so (?:going|staying at home) was|you )|^(?:this round, )?you earn|` +
+			`^round:? \d+.*you have \d+ point|^your points so far|shows you this review|^(?:user|human):|^a new game begins`),
+		unreal: re(`\b(?:if|unless|whether|suppose|when|whenever|otherwise|normally|usually|ordinarily|initially|at first|previously|earlier|maybe|perhaps|either|` +
+			`next (?:time|round)|for example|on (?:the )?one hand|part of me)\b[^;]*$|\b(?:say|says|said|wrote|writes|warns|advises|wants|reads|quote)[ :,]*$|` +
+			`^(?:in |the |my )*(?:last|previous) (?:round|time|game|` + verdict + `)[ :,]*$`),
+		condition:  re(`\b(?:if|unless|provided|assuming|as long as|depend\w*|only when|otherwise)\b|^\W*or\b`),
+		retraction: re(`^\W*(?:(?:but|no|oh|hmm)\W+)*(?:wait|actually\W+no|no\W+actually)\b|second thought|scratch that|chang\w+ my mind|take that back|just kidding|correction|^\W*(?:or |maybe )+not\W*$|^\W*no\W*$`),
+		objection:  re(`^(?:but|however|yet|then again|on the other hand|that said|unfortunately|still)\b`),
+		contrast:   re(`\b(?:but|however|yet|except|were it not|had)\b`),
+	}
+})
