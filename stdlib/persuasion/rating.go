@@ -62,7 +62,7 @@ func (m ModelReader) Prepare(ctx context.Context, run *lab.Run, game lab.Game) (
 	if !ok {
 		return nil, fmt.Errorf("%s plays the %s game, not the %s game", m.Origin().Label, Name, game.Origin().Game)
 	}
-	texts := g.showable(run.Seats)
+	texts := g.showable(g.everySeat(run))
 	m.chances = map[wording]float64{}
 	if m.Samples == 0 {
 		if err := m.rate(ctx, run, texts, lab.Query{Probabilities: true}); err != nil && !errors.Is(err, lab.ErrNoProbabilities) {
@@ -215,4 +215,9 @@ func weighTokens(tokens []lab.Token, rating float64) (high, all float64) {
 		return 0, 0
 	}
 	return high, all
+}
+
+func (g *Game) everySeat(run *lab.Run) []lab.Seat {
+	seats, _ := lab.Seats(g, lab.Subjects{N: 1 + 20*len(g.settings.Hotels.hotels)*len(g.settings.Experts)*g.settings.Games/g.most()}, run.Seed)
+	return seats
 }
