@@ -129,6 +129,15 @@ func TestBarsStartAtZero(t *testing.T) {
 	}
 }
 
+func TestARowThatIsAnEstimateKeepsItsInterval(t *testing.T) {
+	d := must(table.New(table.Floats("x", []float64{1}), table.Floats("y", []float64{5}), table.Floats("low", []float64{-20}), table.Floats("high", []float64{30})))
+	for _, f := range []chart.Figure{must(chart.Means(d, []string{"y"})), must(chart.Lines(d, "x", "y")), must(chart.Bars(d, "x", "y"))} {
+		if axis := f.Panels[0].Y; axis.Min > -20 || axis.Max < 30 {
+			t.Errorf("the axis runs from %v to %v", axis.Min, axis.Max)
+		}
+	}
+}
+
 func TestAwkwardDataStillDraws(t *testing.T) {
 	for _, values := range [][]float64{{1}, {0, 0, 0}, {0.1, 0.1 + 1e-17, 0.1}, {math.NaN(), 2, 3}, {1e-12, 2e-12, 5e-12}, {-1e15, 0, 1e15}} {
 		d := must(table.New(table.Floats("x", values), table.Floats("y", values)))

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -26,6 +27,10 @@ func (s spans) add(x float64, e stats.Estimate) spans {
 		low, high = e.Value, e.Value
 	}
 	return append(s, span{x, e.Value, low, high})
+}
+
+func (s spans) uncertain() bool {
+	return slices.ContainsFunc(s, func(p span) bool { return p.low < p.high })
 }
 
 func (s spans) points() plotter.XYs {

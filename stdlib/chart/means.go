@@ -21,8 +21,23 @@ func dodge(x, i, n int, extent float64) (position, room float64) {
 	return float64(x) + room*(float64(i)-float64(n-1)/2), room
 }
 
+// mean appends the mean of column j in these rows. One row that brings its own interval, in
+// the columns low and high next to that column or its se, is an estimate already and keeps it.
+func (l layout) mean(s spans, x float64, j int, rows []int) spans {
+	names := slices.DeleteFunc(l.t.Names(), func(name string) bool { return name == "se" })
+	e := stats.Mean(l.Sample(j, rows))
+	if next := names[slices.Index(names, l.Names[j])+1:]; len(rows) == 1 && len(next) > 1 && next[0] == "low" && next[1] == "high" {
+		low, _ := l.t.Floats("low")
+		high, _ := l.t.Floats("high")
+		if low != nil && high != nil && low[rows[0]] <= high[rows[0]] && !math.IsNaN(e.Value) {
+			return append(s, span{x, e.Value, low[rows[0]], high[rows[0]]})
+		}
+	}
+	return s.add(x, e)
+}
+
 // estimatesByArm draws one estimate for each arm, side by side for the groups.
-func (l layout) estimatesByArm(label string, estimate func(rows []int) stats.Estimate) *plot.Plot {
+func (l layout) estimatesByArm(label string, estimate func(x float64, rows []int) spans) *plot.Plot {
 	p := Panel("", label)
 	for group, rows := range l.groups.split(l.all) {
 		for arm, rows := range l.arms.split(rows) {
@@ -31,7 +46,7 @@ func (l layout) estimatesByArm(label string, estimate func(rows []int) stats.Est
 				series = arm
 			}
 			x, _ := dodge(arm, group, len(l.groups.names), 0.5)
-			s := spans{}.add(x, estimate(rows))
+			s := estimate(x, rows)
 			p.Add(whiskers{s, Stroke(series)}, dots(s.points(), series))
 		}
 	}
@@ -50,7 +65,7 @@ func Means(t *table.Table, columns []string, by ...string) (Figure, error) {
 	}
 	var panels []*plot.Plot
 	for j, name := range l.Names {
-		p := l.estimatesByArm(name, func(rows []int) stats.Estimate { return stats.Mean(l.Sample(j, rows)) })
+		p := l.estimatesByArm(name, func(x float64, rows []int) spans { return l.mean(nil, x, j, rows) })
 		settle(&p.Y)
 		panels = append(panels, p)
 	}
@@ -74,10 +89,9 @@ func Bars(t *table.Table, x, y string, by ...string) (Figure, error) {
 			if x == table.Arm {
 				position, room = dodge(category, 0, 1, 0.8)
 			}
-			e := stats.Mean(l.Sample(0, rows))
-			s := spans{}.add(position, e)
+			s := l.mean(nil, position, 0, rows)
 			p.Add(bars(s.points(), 0.9*room, arm, 0.75))
-			if e.SE > 0 {
+			if s.uncertain() {
 				p.Add(whiskers{s, Stroke(len(palette) - 1)})
 				note = meansNote
 			}
@@ -91,7 +105,7 @@ func Bars(t *table.Table, x, y string, by ...string) (Figure, error) {
 }
 
 // trends draws a line for each arm through a summary of the second column at each value of the first.
-func (l layout) trends(summary func(s spans, x float64, y stats.Sample) spans) []*plot.Plot {
+func (l layout) trends(summary func(s spans, x float64, rows []int) spans) []*plot.Plot {
 	const mostDots = 40
 	panels := l.facets(l.Names[0], l.Names[1], func(p *plot.Plot, arm int, rows []int) {
 		rows = l.Complete(rows)
@@ -101,7 +115,7 @@ func (l layout) trends(summary func(s spans, x float64, y stats.Sample) spans) [
 		}
 		var s spans
 		for _, x := range slices.Sorted(maps.Keys(at)) {
-			s = summary(s, x, l.Sample(1, at[x]))
+			s = summary(s, x, at[x])
 		}
 		p.Add(band(s, arm), line(s.points(), arm))
 		if len(s) <= mostDots {
@@ -119,12 +133,12 @@ func Lines(t *table.Table, x, y string, by ...string) (Figure, error) {
 		return Figure{}, err
 	}
 	note := ""
-	panels := l.trends(func(s spans, x float64, y stats.Sample) spans {
-		e := stats.Mean(y)
-		if e.SE > 0 {
+	panels := l.trends(func(s spans, x float64, rows []int) spans {
+		point := l.mean(nil, x, 1, rows)
+		if point.uncertain() {
 			note = meansNote
 		}
-		return s.add(x, e)
+		return append(s, point...)
 	})
 	share(panels, xAxis, settle)
 	return l.figure(panels, l.arms.keys(lineDotKey), note), nil
@@ -144,7 +158,8 @@ func Curve(t *table.Table, by ...string) (Figure, error) {
 	if err != nil {
 		return Figure{}, err
 	}
-	panels := l.trends(func(s spans, x float64, y stats.Sample) spans {
+	panels := l.trends(func(s spans, x float64, rows []int) spans {
+		y := l.Sample(1, rows)
 		low, high := stats.Bootstrap(y.Values, random.Stream(random.DefaultSeed, "curve interval"))
 		return append(s, span{x, stats.Mean(y).Value, low, high})
 	})

@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -65,11 +64,11 @@ func Regression(t *table.Table, x, y string, by ...string) (Figure, error) {
 		legend = append(legend, Key{"45° line", []plot.Thumbnailer{reference(0, 1)}})
 	}
 	if len(l.arms.names) > 1 {
-		slopes := l.estimatesByArm("Slope on "+strings.Replace(Label(x), "True", "true", 1), func(rows []int) stats.Estimate {
+		slopes := l.estimatesByArm("Slope on "+strings.Replace(Label(x), "True", "true", 1), func(at float64, rows []int) spans {
 			if fit, err := l.Regress(rows); err == nil {
-				return fit.Slope(0)
+				return spans{}.add(at, fit.Slope(0))
 			}
-			return stats.Estimate{Value: math.NaN()} // an arm that this group lacks
+			return nil // an arm that this group lacks
 		})
 		if alike {
 			slopes.Add(reference(1, 0))
