@@ -1,0 +1,186 @@
+// Package boundary decides how a cell calls each compiled function.
+//
+// Most are called as they are. Those that would end the process, block beyond an interrupt or
+// mistake a box for the value in it are replaced. Any other with a parameter of type any is refused
+// a box, since it would see neither the name nor the methods of the type.
+package boundary
+
+import (
+	"io"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/silicus-lab/silicus/kernel/engine/box"
+	"github.com/silicus-lab/silicus/kernel/engine/machine"
+)
+
+// A Boundary is safe for concurrent use.
+type Boundary struct {
+	machine *machine.Machine
+	stdin   io.Reader
+
+	replacements func() map[string]any // by names such as "time.Sleep" and "sync.Mutex.Unlock"
+	methods      sync.Map              // method → Function
+}
+
+type method struct {
+	receiver reflect.Type
+	name     string
+}
+
+// A Function is compiled code, ready for a cell.
+type Function struct {
+	Call  box.Func
+	Pure  reflect.Value   // if valid, the function itself, which neither panics, blocks nor calls back
+	Check func(*box.Type) // if not nil, panics for a type that it cannot take as any
+}
+
+// New returns a boundary at which cells read stdin in place of os.Stdin.
+func New(m *machine.Machine, stdin io.Reader) *Boundary {
+	b := &Boundary{machine: m, stdin: stdin}
+	b.replacements = sync.OnceValue(func() map[string]any {
+		table := map[string]any{}
+		for _, add := range []func(map[string]any){addPrinting, addErrors, b.addInput, b.addProcess, b.addConcurrency, addJSON} {
+			add(table)
+		}
+		return table
+	})
+	return b
+}
+
+// Call calls a function whose variadic arguments, if any, are in a slice.
+func Call(f reflect.Value, args []reflect.Value) []reflect.Value {
+	if f.Type().IsVariadic() {
+		return f.CallSlice(args)
+	}
+	return f.Call(args)
+}
+
+// Word returns a function that is called as it is, and given boxes.
+func Word(f reflect.Value) Function {
+	return Function{Call: func(args []reflect.Value) []reflect.Value { return Call(f, args) }}
+}
+
+// Method returns a method of a compiled type.
+func (b *Boundary) Method(receiver reflect.Type, name string) Function {
+	if known, ok := b.methods.Load(method{receiver, name}); ok {
+		return known.(Function)
+	}
+	m, ok := receiver.MethodByName(name)
+	if !ok {
+		box.Refuse("the method %s of %s is not built in; use another", name, receiver)
+	}
+	named := receiver
+	if named.Kind() == reflect.Pointer {
+		named = named.Elem()
+	}
+	f := b.Function(named.PkgPath(), named.Name()+"."+name, m.Func)
+	b.methods.Store(method{receiver, name}, f)
+	return f
+}
+
+// Function returns a function of a compiled package.
+func (b *Boundary) Function(path, name string, f reflect.Value) Function {
+	qualified := path + "." + name
+	if remedy, ok := refused[qualified]; ok {
+		box.Refuse("%s; %s", qualified, remedy)
+	}
+	if replacement, ok := b.replacements()[qualified]; ok {
+		return Word(reflect.ValueOf(replacement))
+	}
+	result := Word(f)
+	switch {
+	case path == "math":
+		result.Pure = f
+	case !takesAny(f.Type()) || machine.IsOurs(path) || hasPrefix(qualified, keepBoxes):
+	case hasPrefix(qualified, unboxed):
+		result.Call = converting(f, box.Unbox)
+	default:
+		result.Check = func(t *box.Type) {
+			box.Refuse("%s would see neither the name nor the methods of %s, which is declared in the notebook; pass a built-in type", qualified, t.Name)
+		}
+		result.Call = converting(f, func(x any) any {
+			visitBoxes(reflect.ValueOf(x), result.Check)
+			return x
+		})
+	}
+	return result
+}
+
+var (
+	// keepBoxes only store, compare or print what they are given.
+	keepBoxes = []string{"container/", "context.", "sync.", "sync/atomic.", "log/slog.", "runtime.KeepAlive"}
+	// unboxed need only the layout.
+	unboxed = []string{"sort.Slice", "encoding/binary.", "reflect.Swapper"}
+
+	refused = map[string]string{
+		"runtime.Caller":       "an error shows its own line",
+		"runtime.Callers":      "an error shows its own line",
+		"runtime.Stack":        "an error shows its own line",
+		"runtime.FuncForPC":    "keep the function's name in a string",
+		"runtime.SetFinalizer": "use defer",
+		"runtime.Goexit":       "return from the goroutine's function",
+		"runtime.Breakpoint":   "print the values instead",
+		"runtime.LockOSThread": "a cell has no thread of its own",
+	}
+)
+
+func hasPrefix(name string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+var anyType = reflect.TypeFor[any]()
+
+func takesAny(f reflect.Type) bool {
+	for t := range f.Ins() {
+		if t == anyType || t == reflect.TypeFor[[]any]() {
+			return true
+		}
+	}
+	return false
+}
+
+// converting returns f, with convert applied to each argument of type any.
+func converting(f reflect.Value, convert func(any) any) box.Func {
+	return func(args []reflect.Value) []reflect.Value {
+		for i, arg := range args {
+			switch x := arg.Interface(); f.Type().In(i) {
+			case anyType:
+				args[i] = box.Convert(convert(x), anyType)
+			case reflect.TypeFor[[]any]():
+				args[i] = reflect.ValueOf(mapped(x.([]any), convert))
+			}
+		}
+		return Call(f, args)
+	}
+}
+
+func mapped(values []any, convert func(any) any) []any {
+	converted := make([]any, len(values))
+	for i, x := range values {
+		converted[i] = convert(x)
+	}
+	return converted
+}
+
+// visitBoxes finds the boxes in a value, and in the slices and maps of interfaces within it.
+func visitBoxes(v reflect.Value, visit func(*box.Type)) {
+	if !v.IsValid() {
+		return
+	}
+	if b, ok := box.Open(v.Interface()); ok {
+		visit(b.Type)
+		return
+	}
+	if holdsInterfaces(v.Type()) {
+		for _, element := range v.Seq2() {
+			visitBoxes(element.Elem(), visit)
+		}
+	}
+}
+
+func holdsInterfaces(t reflect.Type) bool {
+	return (t.Kind() == reflect.Slice || t.Kind() == reflect.Array || t.Kind() == reflect.Map) && t.Elem().Kind() == reflect.Interface
+}

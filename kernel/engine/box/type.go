@@ -1,0 +1,126 @@
+// Package box keeps, at run time, what erasure takes from the types that cells declare.
+//
+// A value of such a type is held as a value of a nameless Go type with the same layout. When it
+// enters an interface it is put in a [Box] with its [Type], which knows its name and its methods.
+// A box that must satisfy a compiled interface is wrapped once more; [Canonical] undoes that.
+package box
+
+import (
+	"maps"
+	"reflect"
+	"sync/atomic"
+)
+
+// A Func is any function, called with the receiver first and variadic arguments in a slice.
+type Func = func(args []reflect.Value) []reflect.Value
+
+// A Type describes a type. Identical types share one.
+type Type struct {
+	Name   string // as %T prints it
+	Erased reflect.Type
+	Exact  bool // erasure loses nothing, so values need no box and the fields below are unset
+
+	Key, Elem *Type
+	Fields    []Field // nil for a struct that is a compiled one under another name
+	Pointer   *Type   // the pointer to this type, if that can have methods
+
+	methods atomic.Pointer[map[string]*Method] // of an interface too
+}
+
+// A Field is a field of a struct.
+type Field struct {
+	Name               string
+	Type               *Type
+	Tag                reflect.StructTag
+	Exported, Embedded bool
+}
+
+// A Method is a member of a type's method set.
+type Method struct {
+	Signature *Type // without the receiver
+	Path      []int // the embedded fields that lead to the receiver
+	ByPointer bool  // the receiver is a pointer
+	Func      Func  // nil in an interface
+}
+
+// Methods returns the method set, which must not be changed.
+func (t *Type) Methods() map[string]*Method {
+	if methods := t.methods.Load(); methods != nil {
+		return *methods
+	}
+	return nil
+}
+
+// AddMethods extends the method set. Goroutines may be using the type meanwhile.
+func (t *Type) AddMethods(added map[string]*Method) {
+	methods := map[string]*Method{}
+	maps.Copy(methods, t.Methods())
+	maps.Copy(methods, added)
+	t.methods.Store(&methods)
+}
+
+// MethodLike returns the method that has the given name and the signature F, or nil.
+func MethodLike[F any](t *Type, name string) *Method { return t.method(name, reflect.TypeFor[F]()) }
+
+func (t *Type) method(name string, signature reflect.Type) *Method {
+	if m := t.Methods()[name]; m != nil && m.Signature.Exact && m.Signature.Erased == signature {
+		return m
+	}
+	return nil
+}
+
+// Call calls the method on a value of the type in whose method set it is.
+func (m *Method) Call(receiver reflect.Value, args ...reflect.Value) []reflect.Value {
+	for _, i := range m.Path {
+		receiver = Expose(indirect(receiver).Field(i))
+	}
+	if !m.ByPointer {
+		receiver = indirect(receiver)
+	} else if receiver.Kind() != reflect.Pointer {
+		receiver = receiver.Addr()
+	}
+	return m.Func(append([]reflect.Value{receiver}, args...))
+}
+
+func indirect(v reflect.Value) reflect.Value {
+	if v.Kind() != reflect.Pointer {
+		return v
+	}
+	if v.IsNil() {
+		PanicNil()
+	}
+	return v.Elem()
+}
+
+// Find returns the first of a type and those that it is made of to satisfy match, or nil.
+func (t *Type) Find(match func(*Type) bool) *Type { return t.find(match, map[*Type]bool{}) }
+
+func (t *Type) find(match func(*Type) bool, seen map[*Type]bool) *Type {
+	if t == nil || seen[t] {
+		return nil
+	}
+	if seen[t] = true; match(t) {
+		return t
+	}
+	parts := []*Type{t.Key, t.Elem}
+	for _, f := range t.Fields {
+		if f.Exported || f.Embedded {
+			parts = append(parts, f.Type)
+		}
+	}
+	for _, part := range parts {
+		if found := part.find(match, seen); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// Bind returns a method of v, whose type is t, if it has the signature F.
+func Bind[F any](t *Type, v reflect.Value, name string) (f F, ok bool) {
+	m := MethodLike[F](t, name)
+	if m == nil {
+		return f, false
+	}
+	return reflect.TypeAssert[F](reflect.MakeFunc(m.Signature.Erased, func(args []reflect.Value) []reflect.Value { return m.Call(v, args...) }))
+}

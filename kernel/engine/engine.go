@@ -1,0 +1,102 @@
+// Package engine runs the cells of a notebook, and gives each the meaning that Go would, or refuses it.
+//
+// Package cell checks a cell. Package lower compiles it for yaegi, with types from package erase.
+// While it runs, package box stands in for the types that it declared, package machine keeps its
+// goroutines and panics in hand, and package boundary stands between it and compiled code.
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/token"
+	"io"
+	"log"
+	"os"
+
+	"github.com/silicus-lab/silicus/kernel/cell"
+	"github.com/silicus-lab/silicus/kernel/engine/boundary"
+	"github.com/silicus-lab/silicus/kernel/engine/lower"
+	"github.com/silicus-lab/silicus/kernel/engine/machine"
+	"github.com/silicus-lab/silicus/kernel/library"
+)
+
+// Options are what an engine is handed.
+type Options struct {
+	Words []library.Word
+	Stdin io.Reader // what fmt.Scan and readers of os.Stdin read; nil means os.Stdin itself
+}
+
+// An Engine is the state of one notebook.
+type Engine struct {
+	session *cell.Session
+	machine *machine.Machine
+	linker  *lower.Linker
+}
+
+// A Result is what a cell leaves to display.
+type Result struct {
+	// Values are those of the last expression. One of a type that a cell declared prints properly through fmt.
+	Values []any
+}
+
+// New returns an engine that has run nothing. It points package log at whatever os.Stderr is at the time of a message.
+func New(options Options) *Engine {
+	log.SetOutput(stderr{})
+	fset := token.NewFileSet()
+	session := cell.NewSession(fset, library.New(fset, options.Words))
+	m := machine.New(func(p *machine.Panic) {
+		fmt.Fprintln(os.Stderr, "a goroutine of an earlier cell failed:", panicError(p))
+	})
+	return &Engine{session: session, machine: m, linker: lower.NewLinker(session, m, boundary.New(m, options.Stdin))}
+}
+
+type stderr struct{}
+
+func (stderr) Write(p []byte) (int, error) { return os.Stderr.Write(p) }
+
+// Session returns what the cells so far have declared.
+func (e *Engine) Session() *cell.Session { return e.session }
+
+// Run runs one cell, whose name is for messages. Calls must not overlap. An error is an *Error.
+//
+// If ctx ends before the cell does, Run stops it and every goroutine of the notebook, and returns
+// within 200 ms. Otherwise the goroutines that the cell started go on.
+func (e *Engine) Run(ctx context.Context, name, src string) (Result, error) {
+	c, err := e.session.Compile(name, src)
+	if failure, ok := errors.AsType[*cell.Error](err); ok {
+		return Result{}, newError(KindCompile, failure.Message, failure, func() cell.Position { return failure.Position })
+	}
+	loaded, err := e.linker.Load(c)
+	if refusal, ok := errors.AsType[*lower.Refusal](err); ok {
+		c.Discard()
+		return Result{}, newError(KindUnsupported, refusal.Reason, refusal, refusal.Site).in(name)
+	}
+
+	var failure *Error
+	p := e.machine.Run(ctx, func() {
+		loaded.Run()
+		if c.Failure != nil {
+			if err, ok := loaded.Value(c.Failure).(error); ok {
+				site, _ := c.Locate(c.End)
+				failure = newError(KindError, fmt.Sprint(err), err, site)
+			}
+		}
+	})
+	for _, f := range c.Commit(loaded.Value(c.Steps).(int)) {
+		loaded.Withdraw(f)
+	}
+	switch {
+	case p != nil && p.Kind == machine.Exit && p.Value == 0:
+		return Result{}, nil
+	case p != nil:
+		return Result{}, panicError(p).in(name)
+	case failure != nil:
+		return Result{}, failure
+	}
+	var result Result
+	for _, v := range c.Shown {
+		result.Values = append(result.Values, boundary.Printable(loaded.Value(v)))
+	}
+	return result, nil
+}

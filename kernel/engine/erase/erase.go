@@ -1,0 +1,236 @@
+// Package erase maps the types of go/types to reflect types that have the same layout.
+//
+// A compiled type maps to itself. Any other named type maps to its underlying type, and any other
+// interface to the empty one, so that yaegi sees no declaration of a type or a method.
+package erase
+
+import (
+	"fmt"
+	"go/types"
+	"reflect"
+	"runtime"
+	"unsafe"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/silicus-lab/silicus/kernel/cell"
+	"github.com/silicus-lab/silicus/kernel/engine/box"
+)
+
+// largestType is the size in bytes beyond which no variable could be allocated.
+const largestType = 1 << 31
+
+// An Eraser erases the types of one cell. It panics with a box.Unsupported for one that it cannot.
+type Eraser struct {
+	session *cell.Session
+	erased  typeutil.Map
+	depth   int
+	pending []func() // knots to tie once the outermost type is built
+}
+
+// New returns an eraser for the types of a session.
+func New(session *cell.Session) *Eraser { return &Eraser{session: session} }
+
+var basics = [...]any{
+	types.Bool: false, types.String: "", types.UnsafePointer: unsafe.Pointer(nil),
+	types.Int: 0, types.Int8: int8(0), types.Int16: int16(0), types.Int32: int32(0), types.Int64: int64(0),
+	types.Uint: uint(0), types.Uint8: uint8(0), types.Uint16: uint16(0), types.Uint32: uint32(0), types.Uint64: uint64(0),
+	types.Uintptr: uintptr(0), types.Float32: float32(0), types.Float64: 0.0, types.Complex64: complex64(0), types.Complex128: 0i,
+	types.Invalid: false, types.UntypedNil: unsafe.Pointer(nil), // go/ssa gives these to values that nothing reads
+}
+
+var directions = [...]reflect.ChanDir{types.SendRecv: reflect.BothDir, types.SendOnly: reflect.SendDir, types.RecvOnly: reflect.RecvDir}
+
+// Type returns the erasure of t.
+func (e *Eraser) Type(t types.Type) reflect.Type {
+	t = types.Unalias(t)
+	if basic, ok := types.Default(t).(*types.Basic); ok {
+		return reflect.TypeOf(basics[basic.Kind()])
+	}
+	if known := e.erased.At(t); known != nil {
+		return known.(reflect.Type)
+	}
+	e.depth++
+	erased := e.build(t)
+	e.erased.Set(t, erased)
+	for e.depth == 1 && len(e.pending) > 0 {
+		tie := e.pending[0]
+		e.pending = e.pending[1:]
+		tie()
+	}
+	e.depth--
+	return erased
+}
+
+// Func returns the erasure of a function or method, with the receiver as its first parameter.
+func (e *Eraser) Func(signature *types.Signature) reflect.Type {
+	var in []reflect.Type
+	if receiver := signature.Recv(); receiver != nil {
+		in = append(in, e.Type(receiver.Type()))
+	}
+	return e.function(in, signature, e.Type)
+}
+
+func (e *Eraser) function(in []reflect.Type, signature *types.Signature, part func(types.Type) reflect.Type) reflect.Type {
+	var out []reflect.Type
+	for v := range signature.Params().Variables() {
+		in = append(in, part(v.Type()))
+	}
+	for v := range signature.Results().Variables() {
+		out = append(out, part(v.Type()))
+	}
+	return FuncOf(in, out, signature.Variadic())
+}
+
+// FuncOf is reflect.FuncOf, but refuses what is beyond it.
+func FuncOf(in, out []reflect.Type, variadic bool) reflect.Type {
+	if len(in)+len(out) > 128 {
+		box.Refuse("a function with more than 128 parameters and results; pass a slice or a struct")
+	}
+	return reflect.FuncOf(in, out, variadic)
+}
+
+func (e *Eraser) build(t types.Type) reflect.Type {
+	switch t := t.(type) {
+	case *types.Named:
+		if e.session.Compiled(t) {
+			return e.compiled(t)
+		}
+		if e.circular(t) {
+			box.Refuse("the type %s is defined in terms of itself; make it a struct with one field", t.Obj().Name())
+		}
+		return e.Type(t.Underlying())
+	case *types.Interface:
+		return reflect.TypeFor[any]()
+	case *types.Pointer:
+		return reflect.PointerTo(e.Type(t.Elem()))
+	case *types.Slice:
+		return reflect.SliceOf(e.Type(t.Elem()))
+	case *types.Array:
+		if size := types.SizesFor("gc", runtime.GOARCH).Sizeof(t); size < 0 || size > largestType {
+			box.Refuse("an array of more than 2 GiB; use a smaller one")
+		}
+		return reflect.ArrayOf(int(t.Len()), e.Type(t.Elem()))
+	case *types.Map:
+		return reflect.MapOf(e.Type(t.Key()), e.Type(t.Elem()))
+	case *types.Chan:
+		if e.Type(t.Elem()).Size() >= 1<<16 {
+			box.Refuse("a channel whose elements exceed 64 KiB; send pointers")
+		}
+		return reflect.ChanOf(directions[t.Dir()], e.Type(t.Elem()))
+	case *types.Signature:
+		return e.function(nil, t, e.Type)
+	case *types.Struct:
+		if owner := e.Owner(t); owner != nil {
+			return e.compiled(owner)
+		}
+		return e.structure(t)
+	}
+	panic(fmt.Sprintf("no erasure of %s", t))
+}
+
+func (e *Eraser) compiled(t *types.Named) reflect.Type {
+	if t.Obj().Pkg() == nil {
+		return reflect.TypeFor[error]()
+	}
+	symbol, ok := e.session.Library().Symbol(t.Obj().Pkg(), t.Obj().Name())
+	if !ok {
+		box.Refuse("the type %s is not built in; use it through its package's functions", t)
+	}
+	erased := symbol.Type().Elem()
+	if erased.Kind() == reflect.Interface {
+		if wrapper, ok := e.session.Library().Wrapper(erased); ok {
+			box.Register(erased, wrapper)
+		}
+	}
+	return erased
+}
+
+// Owner returns the compiled type whose struct this is, if the struct has fields that only it knows.
+func (e *Eraser) Owner(s *types.Struct) *types.Named {
+	for field := range s.Fields() {
+		if field.Exported() || field.Pkg() == e.session.Package() {
+			continue
+		}
+		scope := field.Pkg().Scope()
+		for _, name := range scope.Names() {
+			if named, ok := scope.Lookup(name).Type().(*types.Named); ok && named.Underlying() == s && e.session.Compiled(named) {
+				return named
+			}
+		}
+	}
+	return nil
+}
+
+// parts lists the types whose erasures make up that of t.
+func (e *Eraser) parts(t types.Type) (parts []types.Type) {
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		if !e.session.Compiled(t) {
+			return []types.Type{t.Underlying()}
+		}
+	case *types.Map:
+		return []types.Type{t.Key(), t.Elem()}
+	case interface{ Elem() types.Type }:
+		return []types.Type{t.Elem()}
+	case *types.Struct:
+		if e.Owner(t) == nil {
+			for field := range t.Fields() {
+				parts = append(parts, field.Type())
+			}
+		}
+	case *types.Signature:
+		for _, list := range []*types.Tuple{t.Params(), t.Results()} {
+			for v := range list.Variables() {
+				parts = append(parts, v.Type())
+			}
+		}
+	}
+	return parts
+}
+
+// walk visits t and, as long as enter agrees, its parts; each type once.
+func (e *Eraser) walk(t types.Type, enter func(types.Type) bool) {
+	var seen typeutil.Map
+	var visit func(types.Type)
+	visit = func(t types.Type) {
+		if t = types.Unalias(t); seen.Set(t, true) == nil && enter(t) {
+			for _, part := range e.parts(t) {
+				visit(part)
+			}
+		}
+	}
+	visit(t)
+}
+
+// circular reports whether a type contains itself with no struct in between.
+func (e *Eraser) circular(t *types.Named) (found bool) {
+	e.walk(t.Underlying(), func(part types.Type) bool {
+		found = found || types.Identical(part, t)
+		_, isStruct := part.(*types.Struct)
+		return !isStruct
+	})
+	return found
+}
+
+// Exact reports whether the erasure of t is the very type that the compiler would have made.
+func (e *Eraser) Exact(t types.Type) bool {
+	if _, basic := t.(*types.Basic); basic {
+		return true
+	}
+	exact := true
+	e.walk(t, func(part types.Type) bool {
+		switch part := part.(type) {
+		case *types.Named:
+			exact = exact && e.session.Compiled(part)
+		case *types.Interface:
+			exact = exact && part.Empty()
+		case *types.Struct:
+			for field := range part.Fields() {
+				exact = exact && field.Exported() && !field.Embedded()
+			}
+		}
+		return exact
+	})
+	return exact
+}

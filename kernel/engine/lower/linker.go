@@ -1,0 +1,102 @@
+// Package lower compiles a cell's SSA form to the small subset of Go that yaegi runs correctly, and
+// loads it.
+//
+// The subset has typed temporaries, one operation in a statement, if, goto and plain functions.
+// yaegi sees no declared type, method, interface, generic, switch, range or defer. Whatever else a
+// cell does is a call of a helper: compiled code with the exact signature of that one place.
+//
+// Each cell gets its own interpreter, which is freed with the last of its functions. Cells share
+// their variables and functions through slots that the [Linker] keeps.
+package lower
+
+import (
+	"go/types"
+	"maps"
+	"reflect"
+	"weak"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/silicus-lab/silicus/kernel/cell"
+	"github.com/silicus-lab/silicus/kernel/engine/boundary"
+	"github.com/silicus-lab/silicus/kernel/engine/box"
+	"github.com/silicus-lab/silicus/kernel/engine/machine"
+)
+
+// A Linker loads the cells of one session, one at a time.
+type Linker struct {
+	session  *cell.Session
+	machine  *machine.Machine
+	boundary *boundary.Boundary
+
+	slots     map[types.Object]*slot
+	described typeutil.Map // types.Type → weak.Pointer[box.Type]
+	sweepAt   int
+}
+
+// A slot is the storage of a global variable, or of a function that a later cell may replace.
+type slot struct {
+	value    reflect.Value // addressable
+	replaced reflect.Value // if valid, a bool to set, so that the function's own cell stops calling it directly
+}
+
+// NewLinker returns a linker that has loaded nothing.
+func NewLinker(session *cell.Session, m *machine.Machine, b *boundary.Boundary) *Linker {
+	return &Linker{session: session, machine: m, boundary: b, slots: map[types.Object]*slot{}}
+}
+
+// A Refusal is something in a cell that cannot be run as Go would run it.
+type Refusal struct {
+	Site   machine.Site // nil if unknown
+	Reason string
+}
+
+func (r *Refusal) Error() string { return r.Reason }
+
+// A Loaded is a cell whose functions have taken their places.
+type Loaded struct {
+	entries  []func()
+	slots    map[types.Object]*slot
+	previous map[types.Object]reflect.Value // what the slots of its functions held
+}
+
+// Run runs the cell's statements.
+func (l *Loaded) Run() {
+	for _, entry := range l.entries {
+		entry()
+	}
+}
+
+// Value returns the value of one of the variables that the cell package adds.
+func (l *Loaded) Value(v *types.Var) any { return l.slots[v].value.Interface() }
+
+// Withdraw gives a function's slot back to the one that it replaced.
+func (l *Loaded) Withdraw(f types.Object) { l.slots[f].value.Set(l.previous[f]) }
+
+// Load lowers a cell and installs its functions. After an error, which is a *Refusal, nothing has changed.
+func (l *Linker) Load(c *cell.Cell) (*Loaded, error) {
+	l.sweep()
+	u := newUnit(l, c)
+	if err := u.compile(); err != nil {
+		return nil, err
+	}
+	return u.install(), nil
+}
+
+// sweep forgets, each time that the tables have doubled, what no later cell can refer to.
+func (l *Linker) sweep() {
+	if len(l.slots)+l.described.Len() < l.sweepAt {
+		return
+	}
+	live := l.session.Sweep()
+	maps.DeleteFunc(l.slots, func(obj types.Object, _ *slot) bool { return !live(obj) })
+	var kept typeutil.Map
+	l.described.Iterate(func(t types.Type, description any) {
+		if description.(weak.Pointer[box.Type]).Value() != nil {
+			kept.Set(t, description)
+		}
+	})
+	l.described = kept
+	l.sweepAt = len(l.slots) + l.described.Len()
+	l.sweepAt += max(l.sweepAt/2, 16)
+}

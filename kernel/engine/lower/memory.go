@@ -1,0 +1,229 @@
+package lower
+
+import (
+	"fmt"
+	"go/constant"
+	"go/types"
+	"reflect"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/silicus-lab/silicus/kernel/engine/box"
+	"github.com/silicus-lab/silicus/kernel/engine/machine"
+)
+
+// storage returns a global variable of the notebook or of a compiled package.
+func (u *unit) storage(g *ssa.Global) reflect.Value {
+	if g.Object().Pkg() == u.session.Package() {
+		return u.slot(g.Object()).value
+	}
+	return u.symbol(g.Object())
+}
+
+func (u *unit) symbol(obj types.Object) reflect.Value {
+	value, ok := u.session.Library().Symbol(obj.Pkg(), obj.Name())
+	if !ok {
+		box.Refuse("%s.%s is not built in; use another function of the package", obj.Pkg().Name(), obj.Name())
+	}
+	return value
+}
+
+// arrayBehind returns the array that go/ssa makes for a slice, if an instruction only serves to build that.
+func arrayBehind(instr ssa.Instruction) *ssa.Alloc {
+	switch instr := instr.(type) {
+	case *ssa.Alloc:
+		return instr
+	case *ssa.IndexAddr:
+		array, _ := instr.X.(*ssa.Alloc)
+		return array
+	case *ssa.Slice:
+		array, _ := instr.X.(*ssa.Alloc)
+		return array
+	case *ssa.Store:
+		if address, ok := instr.Addr.(*ssa.IndexAddr); ok {
+			return arrayBehind(address)
+		}
+	}
+	return nil
+}
+
+// absorbed reports whether another instruction does the work of this one.
+func (f *function) absorbed(instr ssa.Instruction) bool {
+	array := arrayBehind(instr)
+	if array == nil {
+		return false
+	}
+	call, _ := appended(array)
+	return call != nil || array.Comment == "makeslice" && instr == ssa.Instruction(array)
+}
+
+// isLarge reports whether a value is too large to be named in an expression: yaegi allocates room
+// for each intermediate value on each call, even where it only takes a part.
+func (f *function) isLarge(t reflect.Type) bool {
+	if f.inLoop[f.block] {
+		return t.Size() > 64<<10
+	}
+	return t.Size() > 512
+}
+
+func (f *function) allocate(v *ssa.Alloc) {
+	if _, result := f.atoms[v]; result {
+		return
+	}
+	t := f.erasure(v).Elem()
+	if v.Heap || !onlyAccessed(v) || t.Size() > 256 {
+		f.define(v, "new(%s)", f.typeName(t))
+		return
+	}
+	f.places[v] = f.variable(t)
+	if f.inLoop[f.block] {
+		f.emit("%s = %s", f.places[v], f.zero(t))
+	}
+}
+
+// place returns what a pointer points to.
+func (f *function) place(pointer ssa.Value) string {
+	if place, ok := f.places[pointer]; ok {
+		return place
+	}
+	f.checkNil(pointer)
+	return "*" + f.atom(pointer)
+}
+
+// address defines a pointer, or only its place if it is never needed as a value.
+func (f *function) address(pointer ssa.Value, place string) {
+	if onlyAccessed(pointer) && !f.isLarge(f.erasure(pointer).Elem()) {
+		f.places[pointer] = place
+	} else {
+		f.define(pointer, "&%s", place)
+	}
+}
+
+func (f *function) store(instr *ssa.Store) {
+	if field, ok := instr.Addr.(*ssa.FieldAddr); ok && pointee(field.X.Type()).Underlying().(*types.Struct).Field(field.Field).Name() == "_" {
+		return // == must not see it
+	}
+	f.emit("%s = %s", f.place(instr.Addr), f.expression(instr.Val))
+}
+
+func (f *function) fieldAddress(v *ssa.FieldAddr) {
+	field := f.field(pointee(v.X.Type()), v.Field)
+	holder, placed := f.places[v.X]
+	if !placed {
+		f.checkNil(v.X)
+		if f.isLarge(field.Type) {
+			f.helper(v, func(a []reflect.Value) []reflect.Value { return results(a[0].Elem().FieldByIndex(field.Index).Addr()) }, v.X)
+			return
+		}
+		holder = f.atom(v.X)
+	}
+	f.address(v, holder+"."+field.Name)
+}
+
+func (f *function) indexAddress(v *ssa.IndexAddr) {
+	element := f.erasure(v).Elem()
+	holder, placed := f.places[v.X]
+	global, isGlobal := v.X.(*ssa.Global)
+	_, isPointer := v.X.Type().Underlying().(*types.Pointer)
+	if isPointer {
+		f.checkNil(v.X)
+	}
+	at := f.index(v.X, v.Index)
+	switch {
+	case placed:
+	case f.isLarge(element) || isPointer && !isGlobal && f.isLarge(f.erasure(v.X).Elem()):
+		f.helper(v, func(a []reflect.Value) []reflect.Value {
+			return results(reflect.Indirect(a[0]).Index(toInt(a[1])).Addr())
+		}, v.X, v.Index)
+		return
+	case isGlobal:
+		array := f.storage(global)
+		holder = f.once(global, func() string { return f.export(array.Slice(0, array.Len())) })
+	case isPointer:
+		holder = "(*" + f.atom(v.X) + ")"
+	default:
+		holder = f.atom(v.X)
+	}
+	f.address(v, holder+"["+at+"]")
+}
+
+func (f *function) slice(v *ssa.Slice) {
+	to := f.erasure(v)
+	if array, ok := v.X.(*ssa.Alloc); ok {
+		if array.Comment == "makeslice" {
+			capacity := pointee(array.Type()).Underlying().(*types.Array).Len()
+			f.makeSlice(v, v.High, ssa.NewConst(constant.MakeInt64(capacity), types.Typ[types.Int]))
+			return
+		}
+		if v.Low == nil && v.High == nil && !f.isLarge(f.erasure(array).Elem()) {
+			f.define(v, "(*%s)[:]", f.atom(array))
+			return
+		}
+	}
+	bounds := [...]ssa.Value{v.Low, v.High, v.Max}
+	args := []ssa.Value{v.X}
+	var given [3]bool
+	for i, bound := range bounds {
+		if given[i] = bound != nil; given[i] {
+			args = append(args, bound)
+		}
+	}
+	f.guarded(v, func(a []reflect.Value) []reflect.Value { return results(slice(a[0], given, a[1:]).Convert(to)) }, args...)
+}
+
+// slice is x[low:high:max], for those of the bounds that are given. It lets Go's own tests word the panics.
+func slice(x reflect.Value, given [3]bool, values []reflect.Value) reflect.Value {
+	if x.Kind() == reflect.Pointer {
+		if x.IsNil() {
+			box.PanicNil()
+		}
+		x = x.Elem()
+	}
+	bounds := [3]int{0, x.Len()}
+	for i := range bounds {
+		if given[i] {
+			bounds[i], values = toInt(values[0]), values[1:]
+		}
+	}
+	low, high, limit := bounds[0], bounds[1], bounds[2]
+	switch {
+	case x.Kind() == reflect.String:
+		return reflect.ValueOf(x.String()[low:high])
+	case x.Kind() == reflect.Array && given[2] && limit > x.Len():
+		failf("slice bounds out of range [::%d] with length %d", limit, x.Len())
+	case x.Kind() == reflect.Array && !given[2] && high > x.Len():
+		failf("slice bounds out of range [:%d] with length %d", high, x.Len())
+	case given[2]:
+		_ = make([]struct{}, x.Cap())[low:high:limit]
+		return x.Slice3(low, high, limit)
+	}
+	_ = make([]struct{}, x.Cap())[low:high]
+	return x.Slice(low, high)
+}
+
+func (f *function) makeSlice(v, length, capacity ssa.Value) {
+	t := f.erasure(v)
+	f.guarded(v, func(a []reflect.Value) []reflect.Value {
+		length, capacity := toInt(a[0]), toInt(a[1])
+		switch addressable := (1 << 48) / float64(t.Elem().Size()); {
+		case length < 0 || float64(length) > addressable:
+			failf("makeslice: len out of range")
+		case capacity < length || float64(capacity) > addressable:
+			failf("makeslice: cap out of range")
+		}
+		machine.CheckAllocation(capacity, t.Elem().Size())
+		return results(reflect.MakeSlice(t, length, capacity))
+	}, length, capacity)
+}
+
+func toInt(v reflect.Value) int {
+	if v.CanInt() {
+		return int(v.Int())
+	}
+	return int(v.Uint())
+}
+
+// failf panics with a run-time error.
+func failf(format string, args ...any) {
+	panic(box.RuntimeError("runtime error: " + fmt.Sprintf(format, args...)))
+}

@@ -1,0 +1,175 @@
+package lower
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// A plan is what is decided about a function before any of it is emitted.
+type plan struct {
+	order    []*ssa.BasicBlock // only a loop jumps backwards
+	position map[*ssa.BasicBlock]int
+	inLoop   map[*ssa.BasicBlock]bool
+	inlined  map[ssa.Value]bool
+
+	calls    bool // it may call a function of the notebook
+	defers   bool
+	recovers bool
+}
+
+const anyBasic = types.IsBoolean | types.IsNumeric | types.IsString
+
+func newPlan(f *ssa.Function) *plan {
+	p := &plan{position: map[*ssa.BasicBlock]int{}, inLoop: map[*ssa.BasicBlock]bool{}, inlined: map[ssa.Value]bool{}}
+	p.defers = f.Recover != nil && f.Synthetic != "range-over-func yield" // whose calls are deferred in its parent
+	p.orderBlocks(f.Blocks[0])
+	for _, b := range p.order {
+		p.chooseInlined(b)
+		for _, instr := range b.Instrs {
+			if call, ok := instr.(ssa.CallInstruction); ok {
+				builtin, isBuiltin := call.Common().Value.(*ssa.Builtin)
+				p.recovers = p.recovers || isBuiltin && builtin.Name() == "recover"
+				p.calls = p.calls || !isBuiltin && !isCompiled(call.Common().StaticCallee())
+			}
+		}
+	}
+	// A wrapper leaves the offer to recover to the method that it calls.
+	p.calls = p.calls && (f.Syntax() != nil || f.Synthetic == "package initializer")
+	return p
+}
+
+func isCompiled(f *ssa.Function) bool {
+	return f != nil && f.Blocks == nil && f.Object().Pkg().Path() != "main"
+}
+
+func (p *plan) orderBlocks(entry *ssa.BasicBlock) {
+	seen := map[*ssa.BasicBlock]bool{}
+	var visit func(*ssa.BasicBlock)
+	visit = func(b *ssa.BasicBlock) {
+		seen[b] = true
+		for _, next := range slices.Backward(b.Succs) {
+			if !seen[next] {
+				visit(next)
+			}
+		}
+		p.order = append(p.order, b)
+	}
+	visit(entry)
+	slices.Reverse(p.order)
+	for i, b := range p.order {
+		p.position[b] = i
+	}
+	for i, b := range p.order {
+		for _, next := range b.Succs {
+			for j := p.position[next]; j <= i; j++ {
+				p.inLoop[p.order[j]] = true
+			}
+		}
+	}
+}
+
+// chooseInlined finds the loads and operations that can wait for their one use, which saves a copy.
+func (p *plan) chooseInlined(b *ssa.BasicBlock) {
+	last := len(b.Instrs) - 1
+	evaluated := map[ssa.Instruction]int{} // the index at which each later instruction takes effect
+	nextWrite := last
+	for i, instr := range slices.Backward(b.Instrs) {
+		evaluated[instr] = i
+		if mayWrite(instr) {
+			nextWrite = i
+		}
+		v, ok := instr.(ssa.Value)
+		if !ok || len(*v.Referrers()) != 1 {
+			continue
+		}
+		user := (*v.Referrers())[0]
+		at, here := evaluated[user]
+		if phi, ok := user.(*ssa.Phi); ok {
+			at, here = last, len(b.Succs) == 1 && b.Succs[0] == phi.Block() && phi.Edges[slices.Index(phi.Block().Preds, b)] == v
+		}
+		if here && at <= nextWrite && p.canInline(v, user) {
+			p.inlined[v], evaluated[instr] = true, at
+		}
+	}
+}
+
+func (p *plan) canInline(v ssa.Value, user ssa.Instruction) bool {
+	operation, isOperation := v.(*ssa.BinOp)
+	isOperation = isOperation && (isBasic(operation.X.Type(), anyBasic) || isNil(operation.X) || isNil(operation.Y))
+	load, isLoad := v.(*ssa.UnOp)
+	isLoad = isLoad && load.Op == token.MUL
+	switch user := user.(type) {
+	case *ssa.BinOp:
+		return isLoad && isBasic(v.Type(), anyBasic)
+	case *ssa.Store:
+		return user.Val == v && (isLoad || isOperation)
+	case *ssa.Phi:
+		return isOperation
+	case *ssa.Return:
+		return isOperation && len(user.Results) == 1
+	case *ssa.If:
+		return isOperation && p.inLoop[user.Block()] // elsewhere its own variable costs more than it saves
+	}
+	return false
+}
+
+func mayWrite(instr ssa.Instruction) bool {
+	switch instr := instr.(type) {
+	case *ssa.BinOp, *ssa.IndexAddr, *ssa.FieldAddr, *ssa.Convert, *ssa.ChangeType, *ssa.Extract, *ssa.Field, *ssa.Index, *ssa.Lookup:
+		return false
+	case *ssa.UnOp:
+		return instr.Op == token.ARROW
+	case *ssa.Call:
+		return lengthOf(instr) == nil
+	}
+	return true
+}
+
+// lengthOf returns x if v is len(x), and otherwise nil.
+func lengthOf(v ssa.Value) ssa.Value {
+	if call, ok := v.(*ssa.Call); ok {
+		if builtin, ok := call.Call.Value.(*ssa.Builtin); ok && builtin.Name() == "len" {
+			return call.Call.Args[0]
+		}
+	}
+	return nil
+}
+
+func isNil(v ssa.Value) bool {
+	c, ok := v.(*ssa.Const)
+	return ok && c.IsNil()
+}
+
+// onlyAccessed reports whether a pointer is used for nothing but loads and stores, of the whole or of parts.
+func onlyAccessed(pointer ssa.Value) bool {
+	return !slices.ContainsFunc(*pointer.Referrers(), func(user ssa.Instruction) bool {
+		switch user := user.(type) {
+		case *ssa.UnOp, *ssa.FieldAddr, *ssa.IndexAddr:
+			return false
+		case *ssa.Store:
+			return user.Val == pointer
+		}
+		return true
+	})
+}
+
+// appended returns the call, if the array only carries one value to append.
+func appended(array *ssa.Alloc) (call *ssa.Call, element ssa.Value) {
+	users := *array.Referrers()
+	if array.Comment != "varargs" || len(users) != 2 {
+		return nil, nil
+	}
+	address, slice := users[0].(*ssa.IndexAddr), users[1].(*ssa.Slice)
+	if len(*slice.Referrers()) != 1 {
+		return nil, nil
+	}
+	if call, ok := (*slice.Referrers())[0].(*ssa.Call); ok {
+		if builtin, ok := call.Call.Value.(*ssa.Builtin); ok && builtin.Name() == "append" {
+			return call, (*address.Referrers())[0].(*ssa.Store).Val
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,241 @@
+// Package machine is the run time of lowered code: goroutines, panics, deferred calls, channels,
+// and the watch on interrupts, stacks and memory.
+//
+// Lowered code reads [Machine.Alarm] in each loop and recursion, and calls [Machine.Poll] when it is
+// set. Each of its faults and each call of compiled code passes through the machine, which
+// therefore knows the position of every panic and can keep any from ending the process.
+package machine
+
+import (
+	"context"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// grace is how long a stopped cell has to unwind before its goroutines are abandoned.
+const grace = 100 * time.Millisecond
+
+// A Machine runs the cells of one notebook.
+type Machine struct {
+	// Alarm asks lowered code to call Poll, and Shared asks it to use maps through Locked.
+	// yaegi has no atomic load, so they are plain bytes that may be read a moment late.
+	Alarm, Shared bool
+
+	stray func(*Panic) // told of a panic in a goroutine whose cell is over
+	era   atomic.Pointer[era]
+	maps  sync.Mutex
+
+	protected  atomic.Int64 // the calls under way that have deferred calls
+	deep, full atomic.Bool  // the watchdog has doubts about a stack, or the heap
+	polls      atomic.Uint32
+	heapLimit  atomic.Uint64
+
+	mu          sync.Mutex
+	run         *run
+	watching    bool
+	alwaysShare bool
+	offers      map[string]*Frame // by goroutine, the frame whose panic the next function may recover
+	offered     atomic.Bool
+}
+
+// An era lasts until everything is stopped, by an interrupt or by a fault that would end a Go program.
+type era struct {
+	stopped chan struct{}
+	cause   atomic.Pointer[Panic]
+	over    atomic.Bool // what is still inside compiled code must not come back
+	live    int         // goroutines; guarded by Machine.mu
+	changed chan struct{}
+}
+
+// A run is one cell's time on the machine.
+type run struct {
+	ended     bool
+	panic     *Panic
+	unwinding atomic.Int64 // panics whose deferred calls are running
+}
+
+// New returns an idle machine, which tells stray of panics that no cell is left to report.
+func New(stray func(*Panic)) *Machine {
+	m := &Machine{stray: stray, offers: map[string]*Frame{}, run: &run{ended: true}}
+	m.era.Store(newEra())
+	return m
+}
+
+func newEra() *era { return &era{stopped: make(chan struct{}), changed: make(chan struct{}, 1)} }
+
+// Run calls main, and returns the panic that ended it or one of its goroutines, or nil. When ctx ends
+// it stops every goroutine, those of earlier cells too, and returns within the grace period.
+func (m *Machine) Run(ctx context.Context, main func()) *Panic {
+	r := &run{}
+	m.mu.Lock()
+	if m.era.Load().cause.Load() != nil {
+		m.era.Store(newEra())
+	}
+	e := m.era.Load()
+	m.run = r
+	m.heapLimit.Store(0)
+	m.mu.Unlock()
+
+	done := make(chan struct{})
+	m.start(main, func(p *Panic) {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		r.ended, r.panic = true, p
+		close(done)
+	})
+	select {
+	case <-done:
+		// A goroutine's deferred call may have let main finish ahead of the panic that caused it.
+		m.await(e, func() bool { return r.unwinding.Load() == 0 || e.live == 0 })
+	case <-ctx.Done():
+	case <-e.stopped:
+	}
+	if ctx.Err() != nil {
+		m.stop(&Panic{Kind: Interrupt})
+	}
+	if e.cause.Load() != nil {
+		m.await(e, func() bool { return e.live == 0 })
+		e.over.Store(true)
+	}
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.run = &run{ended: true}
+	cause := e.cause.Load()
+	switch {
+	case cause == nil:
+		return r.panic
+	case cause.Kind == Interrupt && r.panic != nil:
+		return &Panic{Kind: Interrupt, Site: r.panic.Site}
+	}
+	return cause
+}
+
+// await waits for a condition on an era's goroutines, but no longer than the grace period.
+func (m *Machine) await(e *era, met func() bool) {
+	var timeout <-chan time.Time
+	for {
+		m.mu.Lock()
+		ok := met()
+		m.mu.Unlock()
+		if ok {
+			return
+		}
+		if timeout == nil {
+			timeout = time.After(grace)
+		}
+		select {
+		case <-e.changed:
+		case <-timeout:
+			return
+		}
+	}
+}
+
+// Go starts a goroutine. If it panics, its cell fails.
+func (m *Machine) Go(f func()) {
+	m.mu.Lock()
+	r := m.run
+	m.mu.Unlock()
+	m.start(f, func(p *Panic) {
+		if p != nil && p.Kind == Ordinary {
+			m.failRun(r, p)
+		}
+	})
+}
+
+// failRun stops the machine if r is still running.
+func (m *Machine) failRun(r *run, p *Panic) {
+	m.mu.Lock()
+	current := m.run == r && (!r.ended || r.unwinding.Load() > 0)
+	m.mu.Unlock()
+	if current {
+		m.stop(p)
+	} else {
+		m.stray(p)
+	}
+	p.settle()
+}
+
+func (m *Machine) start(f func(), finish func(*Panic)) {
+	m.mu.Lock()
+	e := m.era.Load()
+	e.live++
+	m.publish()
+	if !m.watching {
+		m.watching = true
+		time.AfterFunc(watchInterval, m.watch)
+	}
+	m.mu.Unlock()
+	go func() {
+		var p *Panic
+		defer func() { // runs after runtime.Goexit too
+			finish(p)
+			m.mu.Lock()
+			e.live--
+			m.publish()
+			m.mu.Unlock()
+			e.notify()
+		}()
+		debug.SetPanicOnFault(true) // a data race can tear a slice or an interface
+		p = try(f)
+	}()
+}
+
+func (e *era) notify() {
+	select {
+	case e.changed <- struct{}{}:
+	default:
+	}
+}
+
+// stop ends the era, unless something else has.
+func (m *Machine) stop(cause *Panic) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if e := m.era.Load(); e.cause.CompareAndSwap(nil, cause) {
+		e.over.Store(cause.Kind != Interrupt)
+		close(e.stopped)
+		m.publish()
+	}
+}
+
+// Share announces goroutines that the machine does not count, such as those of a timer or a server.
+func (m *Machine) Share() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.alwaysShare = true
+	m.publish()
+}
+
+// publish sets the flags that lowered code reads. The caller holds mu.
+func (m *Machine) publish() {
+	e := m.era.Load()
+	m.offered.Store(len(m.offers) > 0)
+	setFlag(&m.Alarm, e.cause.Load() != nil || len(m.offers) > 0 || m.deep.Load() || m.full.Load())
+	setFlag(&m.Shared, m.alwaysShare || e.live > 1 || e.live == 1 && m.run.ended)
+}
+
+//go:norace
+func setFlag(flag *bool, value bool) { *flag = value }
+
+// Poll answers the alarm. It panics if the goroutine must stop.
+func (m *Machine) Poll(site Site) {
+	m.checkEra(m.era.Load(), site)
+	m.attend(site)
+	m.checkHeap(site)
+}
+
+// attend does what cannot wait for a loop or a call of another function of the notebook.
+func (m *Machine) attend(site Site) {
+	m.Claim()
+	m.checkStack(site)
+}
+
+func (m *Machine) checkEra(e *era, site Site) {
+	if cause := e.cause.Load(); cause != nil {
+		m.throw(&Panic{Kind: stopped, Value: cause, Site: site})
+	}
+}

@@ -1,0 +1,103 @@
+package machine
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+	"time"
+)
+
+const (
+	watchInterval = 5 * time.Millisecond
+
+	// frameLimit is in Go frames. A call in a cell takes from 2 of them to about 25.
+	frameLimit = 300_000
+	// Stacks are measured, once in pollsPerMeasure polls, only when together they exceed suspectStacks.
+	suspectStacks   = 32 << 20
+	pollsPerMeasure = 8192
+
+	// headroom is what a cell may always add to the heap, even if earlier cells have filled it.
+	headroom = 256 << 20
+)
+
+// watch raises the alarm for large stacks and a large heap, as long as any goroutine lives.
+func (m *Machine) watch() {
+	stacks, heap := readMemory()
+	m.heapLimit.CompareAndSwap(0, max(MemoryLimit(), heap+headroom))
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.watching = m.era.Load().live > 0
+	m.deep.Store(m.watching && stacks > suspectStacks)
+	m.full.Store(m.watching && heap > m.heapLimit.Load())
+	m.publish()
+	if m.watching {
+		time.AfterFunc(watchInterval, m.watch)
+	}
+}
+
+func readMemory() (stacks, heap uint64) {
+	samples := []metrics.Sample{{Name: "/memory/classes/heap/stacks:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64(), samples[1].Value.Uint64()
+}
+
+func (m *Machine) checkStack(site Site) {
+	if m.deep.Load() && m.polls.Add(1)%pollsPerMeasure == 0 && runtime.Callers(frameLimit, make([]uintptr, 1)) > 0 {
+		m.throw(&Panic{Kind: Fatal, Site: site, Value: "the recursion is too deep; check that the function has a case in which it stops calling itself"})
+	}
+}
+
+func (m *Machine) checkHeap(site Site) {
+	if !m.full.CompareAndSwap(true, false) {
+		return
+	}
+	runtime.GC()
+	// Short of the limit but near it, each further step would cost a collection.
+	if _, heap := readMemory(); heap > m.heapLimit.Load()-headroom/2 && m.heapLimit.Load() > 0 {
+		m.throw(&Panic{Kind: Fatal, Site: site, Value: outOfMemory("look for a loop that grows a slice, map or string without end")})
+	}
+}
+
+// CheckAllocation panics if count items of a size are more than a cell may have.
+func CheckAllocation(count int, size uintptr) {
+	if bytes := float64(count) * float64(size); bytes > headroom && bytes > float64(MemoryLimit()) {
+		Abort("%s", outOfMemory(fmt.Sprintf("this needs %.3g GiB", bytes/(1<<30))))
+	}
+}
+
+func outOfMemory(detail string) string {
+	return fmt.Sprintf("out of memory: %s. Cells may hold %.3g GiB; start the kernel with GOMEMLIMIT to allow more",
+		detail, float64(MemoryLimit())/(1<<30))
+}
+
+// MemoryLimit returns how many bytes the notebook's values may take: GOMEMLIMIT if that is set,
+// and otherwise 2 GiB, or on Linux a quarter of the machine or container if that is less.
+func MemoryLimit() uint64 {
+	if limit := debug.SetMemoryLimit(-1); limit != math.MaxInt64 {
+		return uint64(limit)
+	}
+	return defaultLimit()
+}
+
+var defaultLimit = sync.OnceValue(func() uint64 {
+	limit := uint64(2 << 30)
+	for _, source := range []struct {
+		path, format string
+		unit         uint64
+	}{
+		{"/proc/meminfo", "MemTotal: %d", 1024},
+		{"/sys/fs/cgroup/memory.max", "%d", 1},
+		{"/sys/fs/cgroup/memory/memory.limit_in_bytes", "%d", 1},
+	} {
+		text, _ := os.ReadFile(source.path)
+		var size uint64
+		if _, err := fmt.Sscanf(string(text), source.format, &size); err == nil {
+			limit = min(limit, size*source.unit/4)
+		}
+	}
+	return limit
+})
