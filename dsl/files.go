@@ -17,6 +17,8 @@ type encoder interface {
 	encode(w io.Writer, ext string) error
 }
 
+const studyExt = ".zip"
+
 func init() {
 	const topic = "Files"
 	define(word{
@@ -63,6 +65,12 @@ func (c *cell) load(path string, options ...Option) (*table.Table, error) {
 	if strings.Contains(path, "://") {
 		return nil, errors.New("it reads files on this machine; download the file first")
 	}
+	if path = expandHome(path); tablefile.Ext(path) == studyExt {
+		if len(options) > 0 {
+			return nil, errors.New("a study is loaded as it was saved, and takes no options")
+		}
+		return c.loadStudy(path)
+	}
 	o := tablefile.Options{Sheet: setting(options, "sheet", ""), Decimal: setting(options, "decimal", "")}
 	for _, given := range every[namedValues](options, "column") {
 		inFile, ok := given.values.(string)
@@ -73,12 +81,14 @@ func (c *cell) load(path string, options ...Option) (*table.Table, error) {
 	}
 	ctx, done := c.progress("load")
 	defer done()
-	return dataset.Store{}.Open(ctx, expandHome(path), o)
+	return dataset.Store{}.Open(ctx, path, o)
 }
 
 func (c *cell) save(path string, value any) error {
 	path = expandHome(path)
-	if t, ok := value.(Table); ok {
+	if t, ok := value.(Table); ok && tablefile.Ext(path) == studyExt {
+		return tablefile.Replace(path, func(w io.Writer) error { return c.saveStudy(w, t.t) })
+	} else if ok {
 		ctx, done := c.progress("save")
 		defer done()
 		return tablefile.Save(ctx, path, t.t)

@@ -30,18 +30,19 @@ type Store struct {
 
 type set struct {
 	name, credit string
+	restricted   bool
 	read         func(ctx context.Context, s Store, origin table.Origin) (*table.Table, error)
 }
 
 func sets() []set {
 	const travelCredit = `Shapira, Madmon, Apel, Tennenholtz and Reichart (2025), "Human Choice Prediction in Language-based Persuasion Games: Simulation-based Off-Policy Evaluation", TACL 13, 980-1006.`
 	return []set{
-		{"choi2014", `Choi, Kariv, Müller and Silverman (2014), "Who Is (More) Rational?", American Economic Review 104(6), 1518-1550. Data: doi:10.3886/E116126V1, CC BY 4.0, as exported by Lasse Mononen.`, readPanel},
-		{"choi2007", `Choi, Fisman, Gale and Kariv (2007), "Consistency and Heterogeneity of Individual Behavior under Uncertainty", American Economic Review 97(5), 1921-1938. Data: 47 of the 93 subjects, from the RP-Toolkit, GPL-3.0.`, toolkitReader(choi2007)},
-		{"halevy2018", `Halevy, Persitz and Zrill (2018), "Parametric Recoverability of Preferences", Journal of Political Economy 126(4), 1558-1593. Data: from the RP-Toolkit, GPL-3.0.`, toolkitReader(halevy2018)},
-		{"hotels", travelCredit, readHotels},
-		{"travel-a", travelCredit, travelReader(travelA)},
-		{"travel-b", travelCredit, travelReader(travelB)},
+		{"choi2014", `Choi, Kariv, Müller and Silverman (2014), "Who Is (More) Rational?", American Economic Review 104(6), 1518-1550. Data: doi:10.3886/E116126V1, CC BY 4.0, as exported by Lasse Mononen.`, false, readPanel},
+		{"choi2007", `Choi, Fisman, Gale and Kariv (2007), "Consistency and Heterogeneity of Individual Behavior under Uncertainty", American Economic Review 97(5), 1921-1938. Data: 47 of the 93 subjects, from the RP-Toolkit, GPL-3.0.`, false, toolkitReader(choi2007)},
+		{"halevy2018", `Halevy, Persitz and Zrill (2018), "Parametric Recoverability of Preferences", Journal of Political Economy 126(4), 1558-1593. Data: from the RP-Toolkit, GPL-3.0.`, false, toolkitReader(halevy2018)},
+		{"hotels", travelCredit, true, readHotels},
+		{"travel-a", travelCredit, true, travelReader(travelA)},
+		{"travel-b", travelCredit, true, travelReader(travelB)},
 	}
 }
 
@@ -67,7 +68,22 @@ func (s Store) Load(ctx context.Context, name string) (*table.Table, error) {
 		return nil, suggest.Unknown("data set", name, Names())
 	}
 	d := sets()[i]
-	return d.read(ctx, s, table.Origin{Source: d.name, Label: d.name, Who: table.People, Credit: d.credit})
+	return d.read(ctx, s, d.origin())
+}
+
+func (d set) origin() table.Origin {
+	return table.Origin{Source: d.name, Label: d.name, Who: table.People, Credit: d.credit, Restricted: d.restricted}
+}
+
+// credited gives published rows back the credit that a format without metadata lost.
+func credited(t *table.Table) *table.Table {
+	origins, names := t.Origins(), Names()
+	for i, o := range origins {
+		if at := slices.Index(names, o.Source); at >= 0 && o.Who == table.People && o.Credit == "" {
+			origins[i].Credit, origins[i].Restricted = sets()[at].credit, sets()[at].restricted
+		}
+	}
+	return t.WithOrigins(origins...)
 }
 
 // Open reads a user's file, or a folder with a file for each hotel. Choices from either game are checked and get that game's columns.
@@ -81,7 +97,7 @@ func (s Store) Open(ctx context.Context, path string, o tablefile.Options) (*tab
 		}
 		return t, nil
 	}
-	o.Standardise = func(t *table.Table) (*table.Table, error) { return s.standardise(ctx, t) }
+	o.Standardise = func(t *table.Table) (*table.Table, error) { return s.standardise(ctx, credited(t)) }
 	return tablefile.Load(ctx, path, o)
 }
 

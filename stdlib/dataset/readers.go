@@ -104,7 +104,6 @@ func travelReader(f file) func(context.Context, Store, table.Origin) (*table.Tab
 		if err != nil {
 			return nil, err
 		}
-		origin.Restricted = true
 		return persuasion.ReadTravel(log[0], hotels, origin)
 	}
 }

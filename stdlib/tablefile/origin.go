@@ -15,6 +15,7 @@ import (
 //   - Parquet and xlsx keep them whole, but for attached tables, as versioned metadata.
 //   - CSV, TSV and JSON Lines keep the column source and gain a last column, subject_kind, which says whether
 //     a row is simulated, an LLM's or a person's. Loading turns that column back into origins.
+//     A run's source, such as "gpt #1a2b3c4d for choi2014", also gives its label and whom it stands for.
 //   - LaTeX and Markdown print the caption under the table.
 //   - Rows of which a file says nothing are from that file, and are never taken for people's.
 
@@ -151,11 +152,19 @@ func (c contents) withOrigins(t *table.Table, name string) (*table.Table, error)
 		if len(sources) == 0 {
 			sources = []string{unnamed}
 		}
-		hash := regexp.MustCompile(` #[0-9a-f]{8}$`)
+		run := regexp.MustCompile(`(?s)^(.*?) #[0-9a-f]{8}(?: for (.+))?$`)
 		for _, s := range sources {
 			o := table.Origin{Source: s, Who: whoIs[s], Label: name}
 			if o.Who != "" && s != unnamed {
-				o.Label = hash.ReplaceAllString(s, "")
+				o.Label = s
+			}
+			if parts := run.FindStringSubmatch(s); parts != nil {
+				if o.Who != "" {
+					o.Label = parts[1]
+				}
+				if parts[2] != "" {
+					o.StandsFor = []string{parts[2]}
+				}
 			}
 			origins = append(origins, o)
 		}
