@@ -73,6 +73,7 @@ type batch struct {
 	games  []turn
 	rounds int
 	one    vec.Matrix
+	stop   <-chan struct{}
 
 	// A step of training takes several batches if its games do not fit in one.
 	first, last bool
@@ -88,6 +89,16 @@ func (b *batch) take(turns []turn, r room) []turn {
 	}
 	b.games = turns[:n]
 	return turns[n:]
+}
+
+// stopped says that the context has ended. Layers then skip their work, for its result will be dropped.
+func (b *batch) stopped() bool {
+	select {
+	case <-b.stop:
+		return true
+	default:
+		return false
+	}
 }
 
 func (b *batch) rows() int { return b.rounds * len(b.games) }

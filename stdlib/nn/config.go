@@ -34,9 +34,9 @@ const (
 	MaxHidden         = 1024
 	MaxLayers         = 8
 	MaxHeads          = 16
-	MaxWidth          = 8192
-	MaxParameters     = 20_000_000
-	MaxRounds         = 1000 // in one game
+	MaxWidth          = 4096
+	MaxParameters     = 10_000_000
+	MaxRounds         = 500 // in one game
 	MaxEpochs         = 100_000
 	MaxBatch          = 65_536
 )

@@ -26,9 +26,11 @@ func (m *model) newDense(in, out axis, relu bool) *dense {
 func (d *dense) forward(b *batch, x vec.Matrix) vec.Matrix {
 	d.x = x
 	y := b.of(d.y)
-	if d.relu {
+	switch {
+	case b.stopped():
+	case d.relu:
 		vec.MulReLU(y, x, d.weight.w, d.bias.repeated(b))
-	} else {
+	default:
 		vec.Mul(y, x, d.weight.w, d.bias.repeated(b))
 	}
 	return y
@@ -44,7 +46,7 @@ func (d *dense) backwardAdding(b *batch, dy, other vec.Matrix) vec.Matrix {
 		vec.ReLUBackward(dy, b.of(d.y))
 	}
 	dx := b.of(d.dx)
-	if d.weight.passes {
+	if d.weight.passes && !b.stopped() {
 		vec.Mul(dx, dy, d.weight.transposed, other)
 	}
 	d.weight.learn(b, d.x, dy)

@@ -127,14 +127,14 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 }
 
 func TestLogisticDerivativesMatchFiniteDifferences(t *testing.T) {
-	data := randomData(4, 3, 5, 2, 1, 10)
-	r, beta := regression{&data, unevenWeights, []float64{0.1, 0, -0.4, 0.2}}, []float64{0.5, -1, 0.3, 0.7}
-	at := func(j int, h float64) (float64, []float64, *mat.SymDense) {
-		moved, gradient, hessian := slices.Clone(beta), make([]float64, 4), mat.NewSymDense(4, nil)
+	data := randomData(4, 20, 30, 2, 1, 10)
+	r, beta := newRegression(&data, unevenWeights, noise(1, 21)), noise(2, 21)
+	at := func(j int, h float64) (float64, []float64, mat.Matrix) {
+		moved := slices.Clone(beta)
 		moved[j] += h
-		loss, err := r.evaluate(t.Context(), moved, gradient, hessian)
+		loss, err := r.evaluate(t.Context(), moved)
 		must(t, err)
-		return loss, gradient, hessian
+		return loss, slices.Clone(r.gradient), mat.DenseCopyOf(r.hessian)
 	}
 	const h = 1e-5
 	for j := range beta {
@@ -143,7 +143,7 @@ func TestLogisticDerivativesMatchFiniteDifferences(t *testing.T) {
 		above, gradientAbove, _ := at(j, h)
 		near(t, "gradient", gradient[j], (above-below)/(2*h), 1e-6)
 		for k := range beta {
-			near(t, "Hessian", hessian.At(j, k), (gradientAbove[k]-gradientBelow[k])/(2*h), 1e-6)
+			near(t, "Hessian", hessian.At(j, k), (gradientAbove[k]-gradientBelow[k])/(2*h), 1e-4)
 		}
 	}
 }

@@ -40,7 +40,7 @@ func (l *lstm) forward(b *batch, x vec.Matrix) vec.Matrix {
 	}
 	vec.Mul(l.bias, b.ones().Slice(0, 1), l.biases[0].w, l.biases[1].w)
 	vec.Mul(b.of(l.gates), x, l.input.w, l.bias.Every(0, 0, b.rows()))
-	for t := range b.rounds {
+	for t := 0; t < b.rounds && !b.stopped(); t++ {
 		gates := b.round(l.gates, t)
 		vec.Mul(gates, b.round(l.h, t), l.recurrent.w, gates)
 		vec.Cell(gates, b.round(l.c, t), b.round(l.c, t+1), b.round(l.tanhC, t), b.round(l.h, t+1))
@@ -54,7 +54,7 @@ func (l *lstm) forward(b *batch, x vec.Matrix) vec.Matrix {
 
 func (l *lstm) backward(b *batch, dh vec.Matrix) vec.Matrix {
 	dc := b.round(l.dc, 0).Fill(0)
-	for t := b.rounds - 1; t >= 0; t-- {
+	for t := b.rounds - 1; t >= 0 && !b.stopped(); t-- {
 		gates := b.round(l.gates, t)
 		vec.CellBackward(gates, b.round(l.c, t), dc, b.round(l.tanhC, t), b.round(dh, t))
 		if t > 0 {

@@ -104,6 +104,7 @@ func (m *model) weights() []float32 {
 // forward returns the output for the current batch.
 func (m *model) forward(ctx context.Context, data *Data) (vec.Matrix, error) {
 	b := &m.batch
+	b.stop = ctx.Done()
 	x := b.of(m.x)
 	for i, g := range b.games {
 		for t := range b.rounds {
@@ -111,12 +112,12 @@ func (m *model) forward(ctx context.Context, data *Data) (vec.Matrix, error) {
 		}
 	}
 	for _, l := range m.layers {
-		if err := ctx.Err(); err != nil {
-			return x, err
+		if b.stopped() {
+			break
 		}
 		x = l.forward(b, x)
 	}
-	return x, nil
+	return x, ctx.Err()
 }
 
 // chance is the softmax of a row of the output, for going.

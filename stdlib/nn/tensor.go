@@ -82,6 +82,9 @@ func (t *tensor) repeated(b *batch) vec.Matrix { return t.w.Every(0, 0, b.rows()
 // learn adds xᵀ·dy to the gradient. If that completes it, it updates the weights
 // at once, while the gradient is in the cache, so they must not be needed again.
 func (t *tensor) learn(b *batch, x, dy vec.Matrix) {
+	if b.stopped() {
+		return
+	}
 	sum := t.grad
 	if b.first {
 		sum = vec.Zero

@@ -156,7 +156,7 @@ func (l *learner) step(ctx context.Context, turns []turn, adam vec.AdamStep) err
 			dy = layer.backward(b, dy)
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
 // certain is the error below which a prediction is as right as float32 can tell.

@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"iter"
 	"math"
 
 	"github.com/silicus-lab/silicus/stdlib/nn/vec"
@@ -112,6 +113,19 @@ type head struct {
 	game, index int
 }
 
+// each visits every head of every game.
+func (a *attention) each(b *batch) iter.Seq[head] {
+	return func(yield func(head) bool) {
+		for game := range b.games {
+			for index := range a.heads.blocks {
+				if b.stopped() || !yield(head{a, b, game, index}) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // of returns the head's queries, keys or values in m. In a matrix with one block a head, part is 0.
 func (h head) of(m vec.Matrix, part int) vec.Matrix {
 	column := (part*h.heads.blocks + h.index) * vec.Pad(h.heads.size)
@@ -127,31 +141,25 @@ func (h head) ownWeights() vec.Matrix { return h.square(h.weights, h.game*h.head
 
 func (a *attention) forward(b *batch, x vec.Matrix) vec.Matrix {
 	a.x = x
-	for game := range b.games {
-		for index := range a.heads.blocks {
-			h := head{a, b, game, index}
-			weights := h.ownWeights()
-			vec.Transpose(a.transposed, h.of(x, keys))
-			vec.Mul(weights, h.of(x, queries), a.transposed, a.mask)
-			vec.Softmax(weights, a.scale)
-			vec.Mul(h.of(a.y, 0), weights, h.of(x, values), vec.Zero)
-		}
+	for h := range a.each(b) {
+		weights := h.ownWeights()
+		vec.Transpose(a.transposed, h.of(x, keys))
+		vec.Mul(weights, h.of(x, queries), a.transposed, a.mask)
+		vec.Softmax(weights, a.scale)
+		vec.Mul(h.of(a.y, 0), weights, h.of(x, values), vec.Zero)
 	}
 	return b.of(a.y)
 }
 
 func (a *attention) backward(b *batch, dy vec.Matrix) vec.Matrix {
-	for game := range b.games {
-		for index := range a.heads.blocks {
-			h := head{a, b, game, index}
-			weights, dWeights, dy := h.ownWeights(), h.square(a.dWeights, 0), h.of(dy, 0)
-			vec.MulT(h.of(a.dx, values), weights, dy, vec.Zero)
-			vec.Transpose(a.transposed, h.of(a.x, values))
-			vec.Mul(dWeights, dy, a.transposed, vec.Zero)
-			vec.SoftmaxBackward(dWeights, weights, a.scale)
-			vec.Mul(h.of(a.dx, queries), dWeights, h.of(a.x, keys), vec.Zero)
-			vec.MulT(h.of(a.dx, keys), dWeights, h.of(a.x, queries), vec.Zero)
-		}
+	for h := range a.each(b) {
+		weights, dWeights, dy := h.ownWeights(), h.square(a.dWeights, 0), h.of(dy, 0)
+		vec.MulT(h.of(a.dx, values), weights, dy, vec.Zero)
+		vec.Transpose(a.transposed, h.of(a.x, values))
+		vec.Mul(dWeights, dy, a.transposed, vec.Zero)
+		vec.SoftmaxBackward(dWeights, weights, a.scale)
+		vec.Mul(h.of(a.dx, queries), dWeights, h.of(a.x, keys), vec.Zero)
+		vec.MulT(h.of(a.dx, keys), dWeights, h.of(a.x, queries), vec.Zero)
 	}
 	return b.of(a.dx)
 }
