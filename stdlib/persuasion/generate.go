@@ -1,7 +1,6 @@
 package persuasion
 
 import (
-	"cmp"
 	_ "embed" // the phrases
 	"math"
 	"math/rand/v2"
@@ -27,7 +26,7 @@ const (
 func Generated() *Catalogue { return generated() }
 
 var generated = sync.OnceValue(func() *Catalogue {
-	w := writer{grammar: parseGrammar(phrases), rng: random.Stream(random.DefaultSeed, "hotels")}
+	w := writer{sections: parseSections(phrases), rng: random.Stream(random.DefaultSeed, "hotels")}
 	hotels := make([]Hotel, generatedHotels)
 	for i := range hotels {
 		hotels[i] = w.hotel(i)
@@ -37,28 +36,14 @@ var generated = sync.OnceValue(func() *Catalogue {
 	})
 })
 
-// A grammar lists phrases by section. In a phrase, {a|b} is a or b, and <name> is a phrase of that section.
-type grammar map[string][]string
-
-func parseGrammar(text string) grammar {
-	g, section := grammar{}, ""
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "# ") {
-			section = line[2:]
-		} else if line != "" {
-			g[section] = append(g[section], line)
-		}
-	}
-	return g
-}
-
+// A writer makes up hotels from phrases. In a phrase, {a|b} is a or b, and <name> is a phrase of that section.
 type writer struct {
-	grammar grammar
-	rng     *rand.Rand
+	sections map[string][]string
+	rng      *rand.Rand
 }
 
 func (w writer) phrase(section string) string {
-	options := w.grammar[section]
+	options := w.sections[section]
 	rest := options[w.rng.IntN(len(options))]
 	var text strings.Builder
 	for {
@@ -93,7 +78,7 @@ type profile [len(aspects)]float64
 
 func (w writer) hotel(index int) Hotel {
 	h := Hotel{ID: strconv.Itoa(index + 1), Name: w.phrase("name")}
-	quality := 8.15 + 0.95*w.rng.NormFloat64()
+	quality := 8.02 + 1.0*w.rng.NormFloat64()
 	var strengths profile
 	for i := range strengths {
 		strengths[i] = 0.7 * w.rng.NormFloat64()
@@ -117,7 +102,7 @@ func (w writer) review(mood float64, strengths profile) (liked, disliked string)
 	var praise, blame []string
 	var said [len(aspects)]bool
 	for range remarks {
-		glad := w.rng.Float64() < 0.25+0.62*pleased
+		glad := w.rng.Float64() < 0.15+0.75*pleased
 		aspect := aspects[w.nextAspect(glad, strengths, &said)].name
 		switch {
 		case terse && glad:
@@ -161,7 +146,7 @@ func (w writer) nextAspect(glad bool, strengths profile, said *[len(aspects)]boo
 			pull[i] = a.blame - strengths[i] + noise
 		}
 	}
-	at := slices.Index(pull[:], slices.MaxFunc(pull[:], cmp.Compare))
+	at := slices.Index(pull[:], slices.Max(pull[:]))
 	said[at] = true
 	return at
 }
@@ -178,7 +163,7 @@ func (w writer) join(remarks []string, terse bool) string {
 		if i > 0 && w.rng.Float64() < 0.15 {
 			remark = w.phrase("link") + " " + remark
 		}
-		remarks[i] = capital(remark) + either(w.rng.Float64() < 0.07, "!", ".")
+		remarks[i] = capital(remark) + "."
 	}
 	return strings.Join(remarks, " ")
 }

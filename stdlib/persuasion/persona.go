@@ -11,7 +11,7 @@ const defaultPersona = "default"
 var personas = [...]struct {
 	name, text string
 	mood       float64 // added to the log odds of going
-	concern    topic
+	concern    trait
 }{
 	{defaultPersona, "", 0, 0},
 	{"optimistic", "Play as someone who tends to expect that things will turn out well.", 1, 0},

@@ -43,11 +43,11 @@ type phrasebook struct {
 	spelling, shortened *strings.Replacer
 	forms               []form
 
-	flag, wrapped, echoed, quoted, markup, spaces, menu *regexp.Regexp // for cleaning
-	sentence, joint, conclusion, reason                 *regexp.Regexp // for splitting
-	mentions, filler, label                             *regexp.Regexp
-	madeUp, unreal, condition                           *regexp.Regexp // what is not about this decision
-	retraction, objection, contrast                     *regexp.Regexp // what takes a decision back
+	flag, wrapped, echoed, quoted, markup, round, fronted, spaces, menu *regexp.Regexp // for cleaning
+	sentence, joint, conclusion, reason                                 *regexp.Regexp // for splitting
+	mentions, filler, label                                             *regexp.Regexp
+	madeUp, unreal, condition                                           *regexp.Regexp // what is not about this decision
+	retraction, denial, objection, contrast                             *regexp.Regexp // what takes a decision back
 }
 
 var loadPhrasebook = sync.OnceValue(func() *phrasebook {
@@ -55,8 +55,9 @@ var loadPhrasebook = sync.OnceValue(func() *phrasebook {
 	return &phrasebook{
 		spelling: strings.NewReplacer("’", "'", "‘", "'", "ʼ", "'", "´", "'", "“", `"`, "”", `"`, "\r", "\n", `\'`, "'", `\u2019`, "'",
 			"—", " - ", "–", " - ", "→", " so ", "->", " so ", "=>", " so ", "…", "...", "_", " ", "no-go", "no go", "don't-go", "don't go"),
-		shortened: strings.NewReplacer("won't", "will not", "can't", "cannot", "n't", " not", "dontgo", "do not go", "dont ", "do not ", "'ll", " will", "i'd", "i would", "we'd", "we would",
-			"i'm", "i am", "we're", "we are", "'ve", " have", "let's", "let us", "it's", "it is", "that's", "that is", "here's", "here is", "there's", "there is", "gonna", "going to"),
+		shortened: strings.NewReplacer("don't want to", "would not", "do not want to", "would not", "won't", "will not", "can't", "cannot", "n't", " not", "dontgo", "do not go", "dont ", "do not ", "'ll", " will", "i'd", "i would", "we'd", "we would",
+			"i'm", "i am", "we're", "we are", "'ve", " have", "let's", "let us", "it's", "it is", "that's", "that is", "here's", "here is", "there's", "there is", "gonna", "going to",
+			"even if", "although", "go so far", "venture", "go as far", "venture", " and i ", ", i ", " and i'll", ", i will"),
 		forms: []form{
 			{names, re(intro + named + `(?: it is)?` + tail + `$`)},
 			{labels, re(intro + thinks + label + ` (?:is|will be|would be) ` + adverbs + named + tail + purpose)},
@@ -64,7 +65,7 @@ var loadPhrasebook = sync.OnceValue(func() *phrasebook {
 			{says, re(intro + thinks + `(?:(?:i|we) ` + adverbs + `(?:` + modal + ` |do )?|let us )` + adverbs + `(?P<not>not |never )?` + adverbs + intends + adverbs +
 				`(?:(?P<inner>not |(?:choose|chosen|decide|decided|opt|prefer) not to |(?:decided|advise|recommend) against ))?` + act + tail + purpose)},
 			{says, re(intro + `(?:this|it) is a ` + `(?:clear |definite )?(?P<not>no )?(?P<go>go)` + tail + `$`)},
-			{leans, re(intro + `(?:i see|there is) no reason (?:why i should )?(?:(?P<inner>not )|)(?P<not>to )` + act + tail + `$`)},
+			{leans, re(intro + `(?:(?:i see|there is) no|i (?:cannot|do not) see (?:any|a)) reason (?:why i should )?(?:(?P<inner>not )|)(?P<not>to )` + act + tail + `$`)},
 			{leans, re(intro + thinks + `(?:you should|it (?:is|would be|seems) (?:best|better|safer|wise|wiser|worth)) (?P<not>not )?` + named + tail + purpose)},
 			{leans, re(intro + thinks + named + ` (?:is|seems|seems like|would be) (?:the|my) (?:(?:best|right|better|safer|safest|wiser) )?(?:` + verdict + `|option|bet)(?: here)?` + tail + `$`)},
 		},
@@ -74,13 +75,15 @@ var loadPhrasebook = sync.OnceValue(func() *phrasebook {
 		echoed:  re(`(?m)^[\s*>-]*(?:liked|disliked|positive|negative)\**:.*$`),
 		quoted:  re(`"[^"\n]*"`),
 		markup:  re("<\\|?/?\\w+\\|?>|```\\w*|\\B'|'\\B|(?m:^\\s*[-+] )|[*`\"#\\[\\]{}<>$\\\\•\\p{So}\\p{Cf}\\x{FE0F}]"),
+		round:   re(`\bround:? \d+\W*`),
+		fronted: re(`\b((?:based on|given|considering|despite) [\w ]+?) (i (?:will|would|choose|am)\b)`),
 		spaces:  re(`[\t\p{Zs}]+`),
 		menu:    re(`\b` + option + `,? ?(?:\||/|\bor\b|\bvs\b\.?|\bversus\b|\band\b) ?(?:to )?(?:do not go|not(?: to)? go|no go|go)\b|\b` + option + `,? ?(?:\||/|\bor\b|\bvs\b\.?) ?(?:to )?(?:` + option + `|not)\b`),
 
 		sentence:   re(`(?:\d\.\d|[^.!?\n])+[.!?]*`),
-		joint:      re(`[,;:()=|]| - |\b(?:because|since|as|given|but|so|therefore|despite|although|though|even though|even if|based on|due to|considering|which|unless|if)\b`),
+		joint:      re(`[,;:()=|]| - |\b(?:because|since|as|given|but|so|therefore|despite|although|though|even though|based on|due to|considering|which|unless|if)\b`),
 		conclusion: re(`^(?:so|therefore)$`),
-		reason:     re(`\b(?:because|since|given|based on|due to|even if|even though|despite)\b`),
+		reason:     re(`\b(?:because|since|given|based on|due to|although|even though|despite)\b`),
 		mentions:   re(`go|stay|skip|pass|book|visit|accept|try|giv|remain|declin|avoid|reject|sit`),
 		filler:     re(`^(?:(?:` + fillers + `|assistant|player|traveller|me|menu) ?)*$`),
 		label:      re(intro + `(?:round \d+ )?(?:` + label + `(?: is| will be| would be)?|(?:i|we) (?:` + modal + ` )?` + picks + `)$`),
@@ -88,10 +91,11 @@ var loadPhrasebook = sync.OnceValue(func() *phrasebook {
 		madeUp: re(`^round results?\b|^(?:the|this) hotel (?:was|is) (?:good|bad), (?:so (?:going|staying at home) was|you )|^(?:this round, )?you earn|` +
 			`^round:? \d+.*you have \d+ point|^your points so far|shows you this review|^(?:user|human):|^a new game begins`),
 		unreal: re(`\b(?:if|unless|whether|suppose|when|whenever|otherwise|normally|usually|ordinarily|initially|at first|previously|earlier|maybe|perhaps|either|` +
-			`next (?:time|round)|for example|on (?:the )?one hand|part of me)\b[^;]*$|\b(?:say|says|said|wrote|writes|warns|advises|wants|reads|quote)[ :,]*$|` +
+			`next (?:time|round)|for example|on (?:the )?one hand|part of me|hopes|not say|wants me to (?:think|believe))\b|\b(?:say|says|said|wrote|writes|warns|advises|wants|reads|quote)[ :,]*$|` +
 			`^(?:in |the |my )*(?:last|previous) (?:round|time|game|` + verdict + `)[ :,]*$`),
 		condition:  re(`\b(?:if|unless|provided|assuming|as long as|depend\w*|only when|otherwise)\b|^\W*or\b`),
-		retraction: re(`^\W*(?:(?:but|no|oh|hmm)\W+)*(?:wait|actually\W+no|no\W+actually)\b|second thought|scratch that|chang\w+ my mind|take that back|just kidding|correction|^\W*(?:or |maybe )+not\W*$|^\W*no\W*$`),
+		retraction: re(`^\W*(?:(?:but|no|oh|hmm)\W+)*(?:wait|actually\W+no|no\W+actually)\b|second thought|scratch that|chang\w+ my mind|take that back|just kidding|correction|^\W*(?:or |maybe )+not\W*$`),
+		denial:     re(`^\W*(?:no|nope|nah|not|never|no way|(?:absolutely|definitely|certainly|of course|probably) not|not (?:a chance|really|this time|recommended|advised|advisable))\W*$`),
 		objection:  re(`^(?:but|however|yet|then again|on the other hand|that said|unfortunately|still)\b`),
 		contrast:   re(`\b(?:but|however|yet|except|were it not|had)\b`),
 	}

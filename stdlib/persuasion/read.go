@@ -86,10 +86,10 @@ func (p *phrasebook) statements(reply string) (found []statement) {
 		if len(found) > 0 && p.madeUp.MatchString(sentence) {
 			break
 		}
-		retracts, objects := p.retraction.MatchString(sentence), p.objection.MatchString(sentence)
+		retracts, denies, objects := p.retraction.MatchString(sentence), p.denial.MatchString(sentence), p.objection.MatchString(sentence)
 		for i := range found {
 			s := &found[i]
-			s.doubted = s.doubted || retracts || objects && s.firmness == leans
+			s.doubted = s.doubted || retracts || denies && s.goes || objects && s.firmness == leans
 		}
 		found = append(found, p.inSentence(lead, sentence)...)
 		if lead = ""; strings.HasSuffix(sentence, ":") || p.label.MatchString(sentence) {
@@ -116,7 +116,10 @@ func (p *phrasebook) clean(reply string) string {
 	}
 	reply = p.markup.ReplaceAllString(reply, " ")
 	reply = p.spaces.ReplaceAllString(reply, " ")
-	reply = p.shortened.Replace(reply)
+	reply = p.fronted.ReplaceAllString(p.shortened.Replace(reply), "$1, $2")
+	if rounds := p.round.FindAllStringIndex(reply, 2); len(rounds) == 1 && strings.TrimSpace(reply[:rounds[0][0]]) == "" {
+		reply = reply[rounds[0][1]:] // a heading; with more, the model is going over earlier rounds
+	}
 	return p.menu.ReplaceAllString(reply, " menu ")
 }
 
@@ -126,24 +129,27 @@ func (p *phrasebook) inSentence(lead, sentence string) (found []statement) {
 		return nil
 	}
 	sentence = strings.TrimRight(sentence, ".!: ")
-	start, opening, before := 0, true, lead // opening: nothing of substance has been said yet
+	premise, start := 0, 0        // where the present line of thought and the present clause begin
+	opening, before := true, lead // opening: a bare action would be an answer here
 	for _, cut := range append(p.joint.FindAllStringIndex(sentence, maxClauses), []int{len(sentence), len(sentence)}) {
 		clause := strings.TrimSpace(sentence[start:cut[0]])
-		if s, ok := p.inClause(clause, before, opening); ok {
+		s, ok := p.inClause(clause, before, opening)
+		if ok {
 			rest := sentence[cut[0]:]
 			if reason := p.reason.FindStringIndex(rest); reason != nil {
 				rest = rest[:reason[0]]
 			}
-			if !p.unreal.MatchString(sentence[:start]) && !p.condition.MatchString(rest) {
-				s.doubted = p.retraction.MatchString(rest) || s.firmness == leans && p.contrast.MatchString(rest)
+			if !p.unreal.MatchString(sentence[premise:start]) && !p.condition.MatchString(rest) {
+				s.doubted = p.retraction.MatchString(rest) || s.goes && p.denial.MatchString(rest) || s.firmness == leans && p.contrast.MatchString(rest)
 				found = append(found, s)
 			}
 		}
 		if !p.filler.MatchString(clause) {
-			opening, before = p.label.MatchString(clause), clause
+			opening, before = ok || p.label.MatchString(clause), clause
 		}
-		opening = opening || p.conclusion.MatchString(sentence[cut[0]:cut[1]])
-		start = cut[1]
+		if start = cut[1]; p.conclusion.MatchString(sentence[cut[0]:cut[1]]) && !p.unreal.MatchString(clause) {
+			premise, opening = start, true
+		}
 	}
 	return found
 }
