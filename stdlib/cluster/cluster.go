@@ -28,8 +28,8 @@ var beat = 2 * time.Second
 const (
 	holdBeats    = 5  // a job whose worker has been silent for so long goes to another
 	startBeats   = 5  // a new sweep waits for a worker
-	outageBeats  = 30 // a running sweep waits for the server or a worker to come back
-	abandonBeats = 60 // a sweep whose notebook has been gone for so long is removed
+	outageBeats  = 25 // a running sweep waits for the server or a worker to come back
+	abandonBeats = 30 // a sweep whose notebook has been gone for so long is removed
 )
 
 const transferTime = 10 * time.Minute

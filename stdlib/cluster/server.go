@@ -25,11 +25,11 @@ type Server struct {
 // What the address leaves out comes from the variables of the NATS tools: NATS_USER, NATS_PASSWORD,
 // NATS_TOKEN, NATS_CREDS, NATS_CA, NATS_CERT and NATS_KEY.
 func ParseURL(text string) (Server, error) {
-	scheme, rest, found := strings.Cut(strings.TrimSpace(text), "://")
-	if !found {
-		scheme, rest = "nats", scheme
-	}
 	// The secret is cut off by hand: url.Parse quotes it in errors, and takes part of it for the host if it holds a slash.
+	scheme, rest, found := strings.Cut(strings.TrimSpace(text), "://")
+	if !found || strings.Contains(scheme, ":") {
+		scheme, rest = "nats", strings.TrimSpace(text)
+	}
 	at := strings.LastIndex(rest, "@")
 	u, err := url.Parse(scheme + "://" + rest[at+1:])
 	if err != nil || u.Hostname() == "" || !slices.Contains([]string{"nats", "tls", "ws", "wss"}, u.Scheme) {

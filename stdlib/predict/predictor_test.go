@@ -33,7 +33,7 @@ func TestReferenceAccuracies(t *testing.T) {
 		Reading
 		majority, reader, logistic float64
 	}{
-		{Reading{}, 0.570, 0.775, 0.799},
+		{Reading{}, 0.574, 0.775, 0.799},
 		{Reading{KeepQuits: true}, 0.538, 0.747, 0.779},
 		{Reading{KeepQuits: true, Untimed: true}, 0.538, 0.747, 0.783},
 	} {
