@@ -57,6 +57,7 @@ var Paths = []string{
 	"go/printer",
 	"go/scanner",
 	"go/token",
+	"gonum.org/v1/gonum/blas/blas64",
 	"gonum.org/v1/gonum/diff/fd",
 	"gonum.org/v1/gonum/floats",
 	"gonum.org/v1/gonum/floats/scalar",
@@ -67,6 +68,7 @@ var Paths = []string{
 	"gonum.org/v1/gonum/mathext",
 	"gonum.org/v1/gonum/optimize",
 	"gonum.org/v1/gonum/optimize/convex/lp",
+	"gonum.org/v1/gonum/optimize/functions",
 	"gonum.org/v1/gonum/stat",
 	"gonum.org/v1/gonum/stat/combin",
 	"gonum.org/v1/gonum/stat/distmv",
@@ -274,7 +276,7 @@ func Find(path string) (Package, bool) {
 	case "gonum.org/v1/gonum/blas":
 		return Package{gonum_blasAPI, nil}, true
 	case "gonum.org/v1/gonum/blas/blas64":
-		return Package{gonum_blas_blas64API, nil}, true
+		return Package{gonum_blas_blas64API, gonum_blas_blas64Symbols}, true
 	case "gonum.org/v1/gonum/blas/cblas128":
 		return Package{gonum_blas_cblas128API, nil}, true
 	case "gonum.org/v1/gonum/diff/fd":
@@ -301,6 +303,8 @@ func Find(path string) (Package, bool) {
 		return Package{gonum_optimizeAPI, gonum_optimizeSymbols}, true
 	case "gonum.org/v1/gonum/optimize/convex/lp":
 		return Package{gonum_optimize_convex_lpAPI, gonum_optimize_convex_lpSymbols}, true
+	case "gonum.org/v1/gonum/optimize/functions":
+		return Package{gonum_optimize_functionsAPI, gonum_optimize_functionsSymbols}, true
 	case "gonum.org/v1/gonum/spatial/r1":
 		return Package{gonum_spatial_r1API, nil}, true
 	case "gonum.org/v1/gonum/stat":

@@ -2,16 +2,96 @@
 
 package compiled
 
+import blas64 "gonum.org/v1/gonum/blas/blas64"
+
+func gonum_blas_blas64Symbols() Symbols {
+	return Symbols{
+		"Asum":               blas64.Asum,
+		"Axpy":               blas64.Axpy,
+		"Band":               (*blas64.Band)(nil),
+		"BandCols":           (*blas64.BandCols)(nil),
+		"Copy":               blas64.Copy,
+		"Dot":                blas64.Dot,
+		"Gbmv":               blas64.Gbmv,
+		"Gemm":               blas64.Gemm,
+		"Gemv":               blas64.Gemv,
+		"General":            (*blas64.General)(nil),
+		"GeneralCols":        (*blas64.GeneralCols)(nil),
+		"Ger":                blas64.Ger,
+		"Iamax":              blas64.Iamax,
+		"Implementation":     blas64.Implementation,
+		"Nrm2":               blas64.Nrm2,
+		"Rot":                blas64.Rot,
+		"Rotg":               blas64.Rotg,
+		"Rotm":               blas64.Rotm,
+		"Rotmg":              blas64.Rotmg,
+		"Sbmv":               blas64.Sbmv,
+		"Scal":               blas64.Scal,
+		"Spmv":               blas64.Spmv,
+		"Spr":                blas64.Spr,
+		"Spr2":               blas64.Spr2,
+		"Swap":               blas64.Swap,
+		"Symm":               blas64.Symm,
+		"Symmetric":          (*blas64.Symmetric)(nil),
+		"SymmetricBand":      (*blas64.SymmetricBand)(nil),
+		"SymmetricBandCols":  (*blas64.SymmetricBandCols)(nil),
+		"SymmetricCols":      (*blas64.SymmetricCols)(nil),
+		"SymmetricPacked":    (*blas64.SymmetricPacked)(nil),
+		"Symv":               blas64.Symv,
+		"Syr":                blas64.Syr,
+		"Syr2":               blas64.Syr2,
+		"Syr2k":              blas64.Syr2k,
+		"Syrk":               blas64.Syrk,
+		"Tbmv":               blas64.Tbmv,
+		"Tbsv":               blas64.Tbsv,
+		"Tpmv":               blas64.Tpmv,
+		"Tpsv":               blas64.Tpsv,
+		"Triangular":         (*blas64.Triangular)(nil),
+		"TriangularBand":     (*blas64.TriangularBand)(nil),
+		"TriangularBandCols": (*blas64.TriangularBandCols)(nil),
+		"TriangularCols":     (*blas64.TriangularCols)(nil),
+		"TriangularPacked":   (*blas64.TriangularPacked)(nil),
+		"Trmm":               blas64.Trmm,
+		"Trmv":               blas64.Trmv,
+		"Trsm":               blas64.Trsm,
+		"Trsv":               blas64.Trsv,
+		"Use":                blas64.Use,
+		"Vector":             (*blas64.Vector)(nil),
+	}
+}
+
 const gonum_blas_blas64API = `package blas64
 import blas "gonum.org/v1/gonum/blas"
+func Asum(x Vector) float64
+func Axpy(alpha float64, x Vector, y Vector)
 type Band struct{Rows int; Cols int; KL int; KU int; Data []float64; Stride int}
 func (Band) From(a BandCols)
 type BandCols struct{Rows int; Cols int; KL int; KU int; Data []float64; Stride int}
 func (BandCols) From(a Band)
+func Copy(x Vector, y Vector)
+func Dot(x Vector, y Vector) float64
+func Gbmv(t blas.Transpose, alpha float64, a Band, x Vector, beta float64, y Vector)
+func Gemm(tA blas.Transpose, tB blas.Transpose, alpha float64, a General, b General, beta float64, c General)
+func Gemv(t blas.Transpose, alpha float64, a General, x Vector, beta float64, y Vector)
 type General struct{Rows int; Cols int; Data []float64; Stride int}
 func (General) From(a GeneralCols)
 type GeneralCols struct{Rows int; Cols int; Data []float64; Stride int}
 func (GeneralCols) From(a General)
+func Ger(alpha float64, x Vector, y Vector, a General)
+func Iamax(x Vector) int
+func Implementation() blas.Float64
+func Nrm2(x Vector) float64
+func Rot(x Vector, y Vector, c float64, s float64)
+func Rotg(a float64, b float64) (c float64, s float64, r float64, z float64)
+func Rotm(x Vector, y Vector, p blas.DrotmParams)
+func Rotmg(d1 float64, d2 float64, b1 float64, b2 float64) (p blas.DrotmParams, rd1 float64, rd2 float64, rb1 float64)
+func Sbmv(alpha float64, a SymmetricBand, x Vector, beta float64, y Vector)
+func Scal(alpha float64, x Vector)
+func Spmv(alpha float64, a SymmetricPacked, x Vector, beta float64, y Vector)
+func Spr(alpha float64, x Vector, a SymmetricPacked)
+func Spr2(alpha float64, x Vector, y Vector, a SymmetricPacked)
+func Swap(x Vector, y Vector)
+func Symm(s blas.Side, alpha float64, a Symmetric, b General, beta float64, c General)
 type Symmetric struct{Uplo blas.Uplo; N int; Data []float64; Stride int}
 func (Symmetric) From(a SymmetricCols)
 type SymmetricBand struct{Uplo blas.Uplo; N int; K int; Data []float64; Stride int}
@@ -20,6 +100,16 @@ type SymmetricBandCols struct{Uplo blas.Uplo; N int; K int; Data []float64; Stri
 func (SymmetricBandCols) From(a SymmetricBand)
 type SymmetricCols struct{Uplo blas.Uplo; N int; Data []float64; Stride int}
 func (SymmetricCols) From(a Symmetric)
+type SymmetricPacked struct{Uplo blas.Uplo; N int; Data []float64}
+func Symv(alpha float64, a Symmetric, x Vector, beta float64, y Vector)
+func Syr(alpha float64, x Vector, a Symmetric)
+func Syr2(alpha float64, x Vector, y Vector, a Symmetric)
+func Syr2k(t blas.Transpose, alpha float64, a General, b General, beta float64, c Symmetric)
+func Syrk(t blas.Transpose, alpha float64, a General, beta float64, c Symmetric)
+func Tbmv(t blas.Transpose, a TriangularBand, x Vector)
+func Tbsv(t blas.Transpose, a TriangularBand, x Vector)
+func Tpmv(t blas.Transpose, a TriangularPacked, x Vector)
+func Tpsv(t blas.Transpose, a TriangularPacked, x Vector)
 type Triangular struct{Uplo blas.Uplo; Diag blas.Diag; N int; Data []float64; Stride int}
 func (Triangular) From(a TriangularCols)
 type TriangularBand struct{Uplo blas.Uplo; Diag blas.Diag; N int; K int; Data []float64; Stride int}
@@ -28,5 +118,11 @@ type TriangularBandCols struct{Uplo blas.Uplo; Diag blas.Diag; N int; K int; Dat
 func (TriangularBandCols) From(a TriangularBand)
 type TriangularCols struct{Uplo blas.Uplo; Diag blas.Diag; N int; Data []float64; Stride int}
 func (TriangularCols) From(a Triangular)
+type TriangularPacked struct{Uplo blas.Uplo; Diag blas.Diag; N int; Data []float64}
+func Trmm(s blas.Side, tA blas.Transpose, alpha float64, a Triangular, b General)
+func Trmv(t blas.Transpose, a Triangular, x Vector)
+func Trsm(s blas.Side, tA blas.Transpose, alpha float64, a Triangular, b General)
+func Trsv(t blas.Transpose, a Triangular, x Vector)
+func Use(b blas.Float64)
 type Vector struct{N int; Data []float64; Inc int}
 `

@@ -19,8 +19,8 @@ var paths = append(strings.Fields(`
 	os os/exec path path/filepath reflect regexp regexp/syntax runtime sort strconv strings sync sync/atomic
 	testing/fstest testing/iotest text/scanner text/tabwriter text/template time unicode unicode/utf16 unicode/utf8
 `), append(
-	under("gonum.org/v1/gonum", `diff/fd floats floats/scalar integrate integrate/quad interp mat mathext
-		optimize optimize/convex/lp stat stat/combin stat/distmv stat/distuv stat/sampleuv`),
+	under("gonum.org/v1/gonum", `blas/blas64 diff/fd floats floats/scalar integrate integrate/quad interp mat mathext
+		optimize optimize/convex/lp optimize/functions stat stat/combin stat/distmv stat/distuv stat/sampleuv`),
 	under("gonum.org/v1", `plot plot/font plot/palette plot/palette/brewer plot/palette/moreland plot/plotter
 		plot/plotutil plot/text plot/vg plot/vg/draw plot/vg/vgimg plot/vg/vgsvg`)...)...)
 

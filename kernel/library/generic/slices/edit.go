@@ -64,9 +64,9 @@ func Replace[S ~[]E, E any](s S, i, j int, v ...E) S {
 	tail := s[j:]
 	size := i + len(v) + len(tail)
 	if size > cap(s) {
-		grown := append(s[:i], make(S, size-i)...)
-		copy(grown[i+copy(grown[i:], v):], tail)
-		return grown
+		s = append(s[:i], make(S, size-i)...) // a new array
+		copy(s[i+copy(s[i:], v):], tail)
+		return s
 	}
 	v = Clone(v) // it may be part of s
 	copy(s[i+len(v):size], tail)
