@@ -4,101 +4,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/silicus-lab/silicus/stdlib/table"
 )
-
-const maxWhole = 1 << 53 // beyond it a float64 drops digits, so longer ids stay text
-
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
-
-// scanNumber reads the plain number that starts at data[i], such as -12.5 or 1e-9, and returns where it ends.
-// It returns end -1 if there is none. A leading zero, as in 007, marks an id and no number.
-func scanNumber(data []byte, i int, mark byte) (v float64, end int, fraction bool) {
-	start, sign := i, 1.0
-	if i < len(data) && data[i] == '-' {
-		i, sign = i+1, -1
-	}
-	var mantissa uint64
-	first := i
-	for ; i < len(data) && data[i]-'0' <= 9; i++ {
-		mantissa = mantissa*10 + uint64(data[i]-'0')
-	}
-	digits, decimals, point := i-first, 0, i
-	if digits > 1 && data[first] == '0' {
-		return 0, -1, false
-	}
-	if fraction = i < len(data) && data[i] == mark; fraction {
-		for i++; i < len(data) && data[i]-'0' <= 9; i++ {
-			mantissa = mantissa*10 + uint64(data[i]-'0')
-		}
-		decimals = i - point - 1
-	}
-	exponent := i < len(data) && data[i]|0x20 == 'e'
-	switch digits += decimals; {
-	case digits == 0:
-		return 0, -1, false
-	case !exponent && digits <= 19 && mantissa <= maxWhole:
-		// Both operands are exact, so the quotient is correctly rounded.
-		return sign * float64(mantissa) / powersOfTen[decimals], i, fraction
-	case !exponent && !fraction:
-		return 0, -1, false
-	case exponent:
-		for i++; i < len(data) && (data[i]-'0' <= 9 || data[i] == '-' || data[i] == '+'); {
-			i++
-		}
-	}
-	var space [32]byte
-	text := append(space[:0], data[start:i]...)
-	if fraction {
-		text[point-start] = '.'
-	}
-	v, err := strconv.ParseFloat(string(text), 64)
-	if err != nil {
-		return 0, -1, false
-	}
-	return v, i, true
-}
-
-// readNumber reads a whole cell as people type numbers, with this decimal mark: also 1,234.5, +3, −2 and inf.
-func readNumber(cell string, mark byte) (v float64, fraction, ok bool) {
-	sign := 1.0
-	if rest, cut := strings.CutPrefix(cell, "−"); cut {
-		cell, sign = rest, -1
-	} else if rest, cut := strings.CutPrefix(cell, "-"); cut {
-		cell, sign = rest, -1
-	} else {
-		cell = strings.TrimPrefix(cell, "+")
-	}
-	if strings.EqualFold(cell, "inf") || strings.EqualFold(cell, "infinity") {
-		return math.Inf(int(sign)), true, true
-	}
-	if cell == "" || cell[0]-'0' > 9 && cell[0] != mark {
-		return 0, false, false
-	}
-	cell = ungrouped(cell, mark)
-	v, end, fraction := scanNumber([]byte(cell), 0, mark)
-	return sign * v, fraction, end == len(cell)
-}
-
-// ungrouped removes the marks between thousands, if they are all in their places.
-func ungrouped(cell string, mark byte) string {
-	whole, _, _ := strings.Cut(cell, string(rune(mark)))
-	lead := len(whole) - len(strings.TrimLeft(whole, "0123456789"))
-	for _, between := range []string{",", ".", " ", "\u00a0", "\u202f", "'", "’"} {
-		if lead >= 1 && lead <= 3 && cell[0] != '0' && strings.HasPrefix(whole[lead:], between) {
-			groups := strings.Split(whole, between)
-			if !slices.ContainsFunc(groups[1:], func(g string) bool { return len(g) != 3 || strings.Trim(g, "0123456789") != "" }) {
-				return strings.Join(groups, "") + cell[len(whole):]
-			}
-		}
-	}
-	return cell
-}
 
 // isMissing reports whether a cell among numbers or truth values stands for none. Among text it is text.
 func isMissing(cell string) bool {

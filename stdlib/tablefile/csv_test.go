@@ -165,7 +165,11 @@ func TestAgreesWithEncodingCSVWhereverPiecesEnd(t *testing.T) {
 func TestNumbersAreRoundedCorrectly(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		text := rapid.StringMatching(`-?(0|[1-9][0-9]{0,12})\.[0-9]{0,22}(e-?[0-9]{1,2})?`).Draw(r, "number")
-		if v, end, _ := scanNumber([]byte(text), 0, '.'); end != len(text) || math.Float64bits(v) != math.Float64bits(must(strconv.ParseFloat(text, 64))) {
+		if rapid.Bool().Draw(r, "near a tie") { // halfway between two floats, or a last digit away
+			text = fmt.Sprint(rapid.Uint64Range(1<<52, 1<<53).Draw(r, "whole"), rapid.SampledFrom([]string{".5", ".499", ".501"}).Draw(r, "part"))
+		}
+		after := rapid.SampledFrom([]string{"", ",1234567", "/:\xff\xfa12345"}).Draw(r, "after")
+		if v, end, _ := scanNumber([]byte(text+after), 0, '.'); end != len(text) || math.Float64bits(v) != math.Float64bits(must(strconv.ParseFloat(text, 64))) {
 			r.Fatalf("%s is read as %v, up to %d", text, v, end)
 		}
 	})

@@ -158,7 +158,7 @@ func (r *jsonRows) readRow() error {
 			return fmt.Errorf("the key %q is given twice", c.name)
 		}
 		value, err := r.decoder.ReadValue()
-		if err == nil {
+		if err == nil && (i == 0 || c.rows() == 0) {
 			err = checkSize(int64(row+1), int64(len(r.columns)))
 		}
 		if err != nil {

@@ -37,13 +37,13 @@ func writeParquet(ctx context.Context, w io.Writer, t *table.Table) error {
 	for start := 0; start < t.Len(); start += rowGroupSize {
 		end, writers := min(start+rowGroupSize, t.Len()), file.ColumnWriters()
 		err := work.Each(work.WithProgress(ctx, nil), len(columns), func(ctx context.Context, i int) error {
-			value, batch := parquetValues(columns[i]), make([]parquet.Value, 0, 1024)
-			for row := start; row < end; {
-				for batch = batch[:0]; row < end && len(batch) < cap(batch); row++ {
-					if v, present := value(row); present {
-						batch = append(batch, v.Level(0, 1, i))
-					} else {
-						batch = append(batch, parquet.NullValue().Level(0, 0, i))
+			fill, space := parquetValues(columns[i]), make([]parquet.Value, 1024)
+			for row := start; row < end; row += len(space) {
+				batch := space[:min(len(space), end-row)]
+				fill(batch, row)
+				for j := range batch {
+					if batch[j].SetColumnIndex(i); !batch[j].IsNull() {
+						batch[j].SetDefinitionLevel(1)
 					}
 				}
 				if _, err := writers[i].WriteRowValues(batch); err != nil || ctx.Err() != nil {
@@ -72,25 +72,36 @@ func parquetNode(c table.Column) parquet.Node {
 	return parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
 }
 
-func parquetValues(c table.Column) func(row int) (v parquet.Value, present bool) {
+// parquetValues returns what fills a batch with a column's values from a row on.
+func parquetValues(c table.Column) func(batch []parquet.Value, row int) {
 	if c.Kind() == table.Text {
 		levels, codes := c.Levels()
 		values := make([]parquet.Value, len(levels))
 		for i, level := range levels {
-			values[i] = parquet.ByteArrayValue([]byte(level))
+			if level != "" {
+				values[i] = parquet.ByteArrayValue([]byte(level))
+			}
 		}
-		return func(row int) (parquet.Value, bool) { return values[codes[row]], levels[codes[row]] != "" }
+		return func(batch []parquet.Value, row int) {
+			for j := range batch {
+				batch[j] = values[codes[row+j]]
+			}
+		}
 	}
 	numbers, _ := c.Floats()
 	kind := c.Kind()
-	return func(row int) (parquet.Value, bool) {
-		switch v := numbers[row]; kind {
-		case table.Int:
-			return parquet.Int64Value(int64(v)), !math.IsNaN(v)
-		case table.Bool:
-			return parquet.BooleanValue(v != 0), !math.IsNaN(v)
-		default:
-			return parquet.DoubleValue(v), !math.IsNaN(v)
+	return func(batch []parquet.Value, row int) {
+		for j := range batch {
+			switch v := numbers[row+j]; {
+			case math.IsNaN(v):
+				batch[j] = parquet.Value{}
+			case kind == table.Int:
+				batch[j] = parquet.Int64Value(int64(v))
+			case kind == table.Bool:
+				batch[j] = parquet.BooleanValue(v != 0)
+			default:
+				batch[j] = parquet.DoubleValue(v)
+			}
 		}
 	}
 }
