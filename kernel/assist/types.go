@@ -1,0 +1,223 @@
+package assist
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+)
+
+// A mistake is a type error. Its methods return "" when they have no advice.
+type mistake struct {
+	*place
+	message string
+}
+
+func (m mistake) says(phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(m.message, phrase) })
+}
+
+func (m mistake) explain() string {
+	for _, declaration := range m.Files[1].Decls {
+		if f, ok := declaration.(*ast.FuncDecl); ok && f.Body == nil {
+			return "func " + f.Name.Name + " has no body; " + braceAdvice
+		}
+	}
+	if len(m.path) < 3 {
+		return ""
+	}
+	if advice := m.foreignOperator(); advice != "" {
+		return advice
+	}
+	id, isName := m.path[0].(*ast.Ident)
+	switch {
+	case m.says("undefined", "not exported") && m.selection() != nil:
+		return m.noMember(m.selection())
+	case m.says("undefined: ", "use of package") && isName:
+		return m.undefined(id)
+	case m.says("arguments in call"):
+		return m.argumentCount()
+	case m.says("cannot index", "must be integer", "must not be negative"):
+		return m.index()
+	case strings.HasPrefix(m.message, "cannot use "):
+		return cmp.Or(m.wrongType(), advise(checkerAdvice, m.message, m.message))
+	}
+	return cmp.Or(m.operands(), advise(checkerAdvice, m.message, m.message))
+}
+
+var checkerAdvice = []rule{
+	{`^append\((\w+),.* is not used$`, "append gives a new slice; keep it with ${1} = append(${1}, ...)"},
+	{`^(.+?) \(.* is not used$`, "the value of ${1} goes nowhere; only a cell's last value is displayed, so write show(${1}), or give it a name with :="},
+	{`^(.+) \(no value\) used as value`, "${1} gives no value; a func that gives one names its type, as in func f(x float64) float64"},
+	{`^too many return values\s+have \((?:untyped )?(.*)\)\s+want \(\)`, "this func declares no result; put the result's type after its parameters, as in func f(x float64) float64"},
+	{`^missing return$`, "this func can reach its end without a result; end it with a return statement"},
+	{`^assignment mismatch: 1 variable but (.+) returns 2 values`, "${1} gives two values, so name both, as in x, err := ${1}(...), with _ for one that you do not need"},
+	{`^multiple-value ([\w.]+)\(`, "${1} gives several values, so name them first, as in x, err := ${1}(...)"},
+	{`^non-boolean condition`, "a condition must be true or false; compare the value, as in x != 0 or len(xs) > 0"},
+	{`^no new variables on left side of :=`, "this variable exists already in this block; change it with = in place of :="},
+	{`^cannot convert (.+) \(.*(?:type string|untyped string constant)\) to type (?:int|float64)`, "to read a number from text, write x, err := strconv.ParseFloat(${1}, 64), or strconv.Atoi for an int"},
+	{`^cannot range over (.+) \(.*float`, "range counts up to an int; write int(${1})"},
+	{`^cannot range over (.+) \(.*type table\)`, `a table is read by columns: for i, x := range ${1}.Floats("column") { ... }`},
+	{`^invalid argument: (.+) \(.*type table\) for built-in len`, "the number of rows is ${1}.Len()"},
+	{`^invalid operation: cannot call (?:non-function )?(\w+) \(.*type \[\]`, "${1} is a slice, which takes square brackets: ${1}[0] is its first element"},
+	{`^invalid operation: cannot call (?:non-function )?([\d.]+) `, "multiplication needs its sign: ${1} * (...)"},
+	{`^cannot use \.\.\. in call to non-variadic (.+)`, "${1} takes a fixed number of arguments; remove the ..."},
+}
+
+func is(t types.Type, info types.BasicInfo) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&info != 0
+}
+
+// article returns a type after "a" or "an".
+func (p *place) article(t types.Type) string {
+	switch name := p.spell(t); {
+	case strings.ContainsAny(name[:1], "aeio"):
+		return "an " + name
+	case strings.HasSuffix(name, "s") && p.wordNamed(name).Type != nil:
+		return name
+	default:
+		return "a " + name
+	}
+}
+
+// foreignOperator recognises what happens to parse as Go: x <- 1, x ** 2 and x ^ 2.
+func (m mistake) foreignOperator() string {
+	if send, ok := enclosing[*ast.SendStmt](m.place); ok && m.pos <= send.Arrow {
+		if _, isChannel := m.typeOf(send.Chan).Underlying().(*types.Chan); !isChannel {
+			return fmt.Sprintf("Go assigns with := for a new name and = for an old one, not with <-; write %s := ...", m.text(send.Chan))
+		}
+	}
+	for _, node := range m.path {
+		e, ok := node.(*ast.BinaryExpr)
+		if !ok || !m.says("indirect", "operator ^", "mismatched", "truncated") {
+			continue
+		}
+		if star, ok := e.Y.(*ast.StarExpr); ok && e.Op == token.MUL && star.Star == e.OpPos+1 {
+			return "Go has no ** for powers; write " + m.power(e.X, star.X)
+		}
+		if e.Op == token.XOR {
+			return "^ is not a power in Go; write " + m.power(e.X, e.Y)
+		}
+	}
+	return ""
+}
+
+// power writes the call that the user meant. Go's precedence has put whole terms on either side of the sign.
+func (p *place) power(base, exponent ast.Expr) string {
+	for e, ok := base.(*ast.BinaryExpr); ok; e, ok = base.(*ast.BinaryExpr) {
+		base = e.Y
+	}
+	for e, ok := exponent.(*ast.BinaryExpr); ok; e, ok = exponent.(*ast.BinaryExpr) {
+		exponent = e.X
+	}
+	return fmt.Sprintf("math.Pow(%s, %s)", p.asFloat(base), p.asFloat(exponent))
+}
+
+func (p *place) asFloat(e ast.Expr) string {
+	if is(p.typeOf(e), types.IsInteger) && p.Info.Types[e].Value == nil {
+		return "float64(" + p.text(ast.Unparen(e)) + ")"
+	}
+	return p.text(ast.Unparen(e))
+}
+
+// operands explains an operator whose two sides do not fit.
+func (m mistake) operands() string {
+	if !m.says("mismatched types", "truncated", "not defined on", "cannot convert") {
+		return ""
+	}
+	for _, node := range m.path {
+		var advice string
+		switch e := node.(type) {
+		case *ast.BinaryExpr:
+			advice = m.mismatch(e.X, e.Op, e.Y)
+		case *ast.AssignStmt:
+			if e.Tok != token.ASSIGN && e.Tok != token.DEFINE {
+				advice = m.mismatch(e.Lhs[0], e.Tok, e.Rhs[0])
+			}
+		}
+		if advice != "" {
+			return advice
+		}
+	}
+	return ""
+}
+
+func (m mistake) mismatch(left ast.Expr, op token.Token, right ast.Expr) string {
+	if inner, ok := left.(*ast.BinaryExpr); ok && op.Precedence() == token.LSS.Precedence() && inner.Op.Precedence() == op.Precedence() {
+		return fmt.Sprintf("comparisons do not chain; write %s && %s %s %s", m.text(left), m.text(inner.Y), op, m.text(right))
+	}
+	for _, pair := range [][2]ast.Expr{{left, right}, {right, left}} {
+		e, t, other := pair[0], m.typeOf(pair[0]), m.typeOf(pair[1])
+		text := m.text(e)
+		_, isSlice := t.Underlying().(*types.Slice)
+		switch {
+		case m.uncalled(e) != "":
+			return m.uncalled(e)
+		case isSlice:
+			return fmt.Sprintf("%s does not work on a whole slice such as %s; loop over it, or use package floats, as in floats.Scale(2, %[2]s)", op, text)
+		case is(t, types.IsFloat) && op == token.REM:
+			return fmt.Sprintf("%% is for whole numbers; write math.Mod(%s, %s)", m.asFloat(left), m.asFloat(right))
+		case is(t, types.IsInteger) && is(other, types.IsFloat) && e == left && op.Precedence() == token.LowestPrec:
+			return fmt.Sprintf("%s is %s and holds only whole numbers; to make it a float64, start it with a decimal point, as in %[1]s := 0.0", text, m.article(t))
+		case is(t, types.IsInteger) && is(other, types.IsFloat):
+			return fmt.Sprintf("%s is %s and %s is %s, which Go never mixes; write float64(%[1]s)", text, m.article(t), m.text(pair[1]), m.article(other))
+		case strings.HasPrefix(text, "'") && is(other, types.IsString):
+			return quoteAdvice(text)
+		case is(t, types.IsNumeric) && is(other, types.IsString):
+			return fmt.Sprintf("%s is a number and %s is text; turn the number into text with fmt.Sprint(%[1]s)", text, m.text(pair[1]))
+		case is(t, types.IsBoolean) && is(other, types.IsNumeric):
+			return fmt.Sprintf("true and false are not numbers in Go; write if %s { ... }", text)
+		}
+	}
+	return ""
+}
+
+func quoteAdvice(character string) string {
+	return fmt.Sprintf("text goes in double quotes: %q", strings.Trim(character, "'"))
+}
+
+// uncalled explains a function that is named where its result was meant.
+func (m mistake) uncalled(e ast.Expr) string {
+	f, ok := m.objectOf(e).(*types.Func)
+	if !ok || f.Signature().Results().Len() == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s is a function and must be called; write %s", m.text(e), callOf(m.text(e), f.Signature()))
+}
+
+// callOf writes a call with the names of the arguments that it must have.
+func callOf(name string, signature *types.Signature) string {
+	var required []string
+	for i := range signature.Params().Len() {
+		if !signature.Variadic() || i < signature.Params().Len()-1 {
+			required = append(required, cmp.Or(signature.Params().At(i).Name(), "..."))
+		}
+	}
+	return name + "(" + strings.Join(required, ", ") + ")"
+}
+
+func (m mistake) index() string {
+	e, ok := enclosing[*ast.IndexExpr](m.place)
+	if !ok {
+		return ""
+	}
+	owner, index := m.text(e.X), m.text(e.Index)
+	switch {
+	case m.members(e.X)["Floats"] != nil:
+		if !strings.HasPrefix(index, `"`) {
+			index = `"column"`
+		}
+		return fmt.Sprintf("%s takes no square brackets; %s", m.article(m.typeOf(e.X)), columnAdvice(owner, index))
+	case m.members(e.X)["Float"] != nil:
+		return fmt.Sprintf("%s takes no square brackets; write %s.Float(%s)", m.article(m.typeOf(e.X)), owner, index)
+	case m.says("negative"):
+		return fmt.Sprintf("an index is never negative; to count from the end, write %s[len(%[1]s)%s]", owner, index)
+	case m.says("must be integer") && is(m.typeOf(e.Index), types.IsFloat):
+		return fmt.Sprintf("an index is an int, and %s is %s; write %s[int(%[1]s)]", index, m.article(m.typeOf(e.Index)), owner)
+	}
+	return m.uncalled(e.X)
+}
