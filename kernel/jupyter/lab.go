@@ -1,0 +1,67 @@
+package jupyter
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+
+	"github.com/silicus-lab/silicus/kernel"
+)
+
+// PrivateDir returns the folder of the Python environment that [InstallLab] makes.
+func PrivateDir() (string, error) {
+	base, err := userData()
+	return filepath.Join(base, kernel.Name, "jupyterlab"), err
+}
+
+func inEnvironment(dir, program string) string {
+	if runtime.GOOS == "windows" {
+		return filepath.Join(dir, "Scripts", executable(program))
+	}
+	return filepath.Join(dir, "bin", program)
+}
+
+// FindLab returns the path of a JupyterLab that starts: the machine's own, or else the private one.
+func FindLab(ctx context.Context) (path string, found bool) {
+	private, _ := PrivateDir()
+	for _, candidate := range []string{"jupyter-lab", inEnvironment(private, "jupyter-lab")} {
+		if path, err := exec.LookPath(candidate); err == nil && exec.CommandContext(ctx, path, "--version").Run() == nil {
+			return path, true
+		}
+	}
+	return "", false
+}
+
+// InstallLab installs JupyterLab in a Python environment of its own, and returns its path.
+func InstallLab(ctx context.Context) (string, error) {
+	dir, err := PrivateDir()
+	if err != nil {
+		return "", err
+	}
+	python := findPython(ctx)
+	if python == "" {
+		return "", errors.New("JupyterLab needs Python 3.9 or later, and there is none; install it from https://www.python.org/downloads/ or your package manager, and run this again")
+	}
+	if output, err := exec.CommandContext(ctx, python, "-m", "venv", "--clear", dir).CombinedOutput(); err != nil {
+		return "", fmt.Errorf("Python could not make an environment for JupyterLab; on Debian or Ubuntu, install the package python3-venv and run this again\n%s", output)
+	}
+	pip := exec.CommandContext(ctx, inEnvironment(dir, "python"), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "jupyterlab")
+	pip.Stdout, pip.Stderr = os.Stderr, os.Stderr
+	if err := pip.Run(); err != nil {
+		return "", fmt.Errorf("pip could not install JupyterLab (%w); check the network and run this again", err)
+	}
+	return inEnvironment(dir, "jupyter-lab"), nil
+}
+
+func findPython(ctx context.Context) string {
+	for _, name := range []string{"python3", "python", "py"} {
+		if exec.CommandContext(ctx, name, "-c", "import sys; sys.exit(sys.version_info < (3, 9))").Run() == nil {
+			return name
+		}
+	}
+	return ""
+}

@@ -1,0 +1,157 @@
+// Package kernel runs Go cells for Jupyter. It knows no economics: it is handed a [Language].
+//
+// A [Kernel] executes each cell on the engine, with its output going through a [Console] to a [Frontend].
+// [Kernel.Serve] is the frontend for Jupyter's clients; package batch has those that need no Jupyter.
+package kernel
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"image/png"
+	"maps"
+	"os"
+	"strings"
+	"unicode"
+
+	"github.com/silicus-lab/silicus/kernel/assist"
+	"github.com/silicus-lab/silicus/kernel/engine"
+	"github.com/silicus-lab/silicus/kernel/library"
+)
+
+// The kernel's names in Jupyter.
+const (
+	Name        = "silicus"
+	DisplayName = "Silicus (Go)"
+)
+
+// LanguageInfo tells clients and notebook files how to treat the cells.
+var LanguageInfo = map[string]any{
+	"name": "go", "version": "1.26", "mimetype": "text/x-go", "file_extension": ".go", "codemirror_mode": "go", "pygments_lexer": "go",
+}
+
+// A Language is what a kernel adds to Go.
+type Language struct {
+	Words  []library.Word
+	Render func(value any) (Bundle, error)
+}
+
+// A Kernel holds one notebook's variables.
+type Kernel struct {
+	console *Console
+	engine  *engine.Engine
+	render  func(any) (Bundle, error)
+}
+
+// New returns a kernel whose words use console.
+func New(console *Console, language Language) *Kernel {
+	return &Kernel{console, engine.New(engine.Options{Words: language.Words, Stdin: console}), language.Render}
+}
+
+// A Failure is why a cell failed, in the form of Jupyter's error output.
+type Failure struct {
+	Name      string   `json:"ename"`
+	Value     string   `json:"evalue"`
+	Traceback []string `json:"traceback"`
+}
+
+func (f *Failure) Error() string { return strings.Join(f.Traceback, "\n") }
+
+// Execute runs a cell, and returns how to display its last value, or nil if it has none.
+// Ending ctx interrupts it, and a cause given for that becomes the failure's message.
+func (k *Kernel) Execute(ctx context.Context, name, src string, front Frontend) (Bundle, *Failure) {
+	ctx, over := context.WithCancel(ctx)
+	defer over()
+	if err := k.console.begin(ctx, front); err != nil {
+		return nil, k.failure(ctx, src, err)
+	}
+	defer k.console.after(func(*turn) {})
+	for _, caution := range assist.Cautions(k.engine.Session(), src) {
+		fmt.Fprintln(os.Stderr, "note:", caution)
+	}
+	result, err := k.engine.Run(ctx, name, src)
+	var bundle Bundle
+	if err == nil {
+		bundle, err = k.bundle(ctx, result.Values)
+	}
+	if err != nil {
+		return nil, k.failure(ctx, src, err)
+	}
+	return bundle, nil
+}
+
+// bundle renders values apart, because that can call a user's method, which may panic or never return.
+func (k *Kernel) bundle(ctx context.Context, values []any) (Bundle, error) {
+	if len(values) == 0 {
+		return nil, nil
+	}
+	var bundle Bundle
+	done := make(chan error, 1)
+	go func() {
+		defer func() {
+			if p := recover(); p != nil {
+				done <- fmt.Errorf("the cell's value cannot be displayed: %v", p)
+			}
+		}()
+		value := values[0]
+		if len(values) > 1 {
+			value = strings.TrimSuffix(fmt.Sprintln(values...), "\n")
+		}
+		var err error
+		bundle, err = k.render(value)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return bundle, err
+	case <-ctx.Done():
+		return nil, errors.New("interrupted")
+	}
+}
+
+func (k *Kernel) failure(ctx context.Context, src string, err error) *Failure {
+	e := &engine.Error{Kind: "error", Message: err.Error()}
+	message := e.Message
+	if errors.As(err, &e) {
+		message = assist.Explain(k.engine.Session(), src, e)
+	}
+	f := &Failure{Name: e.Kind, Value: message}
+	if cause := context.Cause(ctx); cause != nil && !errors.Is(cause, context.Canceled) {
+		f.Name, f.Value = "error", cause.Error()
+	}
+	f.Traceback = []string{f.Value}
+	if e.Line > 0 {
+		f.Value = fmt.Sprintf("%s, line %d, column %d: %s", e.Cell, e.Line, e.Column, f.Value)
+		f.Traceback = append([]string{f.Value}, pointAt(e.Source, e.Column)...)
+	}
+	return f
+}
+
+// pointAt returns a line of source, cut to a readable length, and a caret under its byte column.
+func pointAt(line string, column int) []string {
+	const reach = 70
+	at := min(max(column-1, 0), len(line))
+	before := []rune(strings.ReplaceAll(strings.TrimLeftFunc(line[:at], unicode.IsSpace), "\t", " "))
+	after := []rune(line[at:])
+	if len(before) > reach {
+		before = append([]rune("…"), before[len(before)-reach:]...)
+	}
+	if len(after) > reach {
+		after = append(after[:reach], '…')
+	}
+	return []string{"    " + string(before) + string(after), "    " + strings.Repeat(" ", len(before)) + "^"}
+}
+
+// Output returns a bundle with its metadata, as both a display message and a notebook file hold it.
+func Output(bundle Bundle, more map[string]any) map[string]any {
+	metadata := map[string]any{}
+	if data, ok := bundle["image/png"].([]byte); ok {
+		if size, err := png.DecodeConfig(bytes.NewReader(data)); err == nil {
+			metadata["image/png"] = map[string]int{"width": size.Width / 2}
+		}
+	}
+	output := map[string]any{"data": bundle, "metadata": metadata}
+	maps.Copy(output, more)
+	return output
+}
