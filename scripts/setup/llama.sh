@@ -1,14 +1,20 @@
 #!/usr/bin/env bash
-# Installs llama.cpp's server and a small instruction-tuned model, on which the tests play both games.
+# Installs llama.cpp, Ollama and a small instruction-tuned model, on which the tests play both games.
 set -euo pipefail
-if ! command -v llama-server >/dev/null; then
+
+# provide PROGRAM PACKAGE
+provide() {
+	command -v "$1" >/dev/null && return
 	if ! command -v micromamba >/dev/null; then
-		echo "Without llama-server or micromamba, the test on a real model is skipped. Install either to run it." >&2
-		exit 0
+		echo "Without $1, its test on a real model is skipped. Install $2, or micromamba, to run it." >&2
+		return
 	fi
-	[ -x "$SILICUS_TOOLS/llama/bin/llama-server" ] || micromamba create -y -q -p "$SILICUS_TOOLS/llama" -c conda-forge 'llama.cpp=*=cpu*'
-	ln -sf "$SILICUS_TOOLS/llama/bin/llama-server" "$SILICUS_TOOLS/bin/"
-fi
+	micromamba create -y -q -p "$SILICUS_TOOLS/$2" -c conda-forge "$2=*=cpu*"
+	ln -sf "$SILICUS_TOOLS/$2/bin/$1" "$SILICUS_TOOLS/bin/"
+}
+provide llama-server llama.cpp
+provide ollama ollama
+
 model=$SILICUS_TOOLS/SmolLM2-135M-Instruct.gguf
 [ -f "$model" ] && exit
 venv=$(mktemp -d)

@@ -26,14 +26,17 @@ const (
 	Forbidden  = "against the rules"
 )
 
-// A conversation only grows: replies that would not do stay in it, with what was said to them.
+// A conversation holds the questions that were answered, each with the reply that counted. Replies that
+// would not do leave it once their question is over, because models copy them in later rounds.
 type conversation struct {
 	messages      []provider.Message
+	unsaid        string // what led a question that failed, and so must lead the next
 	probabilities bool
 	caching       bool // it has gone past one question, so the provider's prompt cache will pay
 
 	key    [sha256.Size]byte // of the last request, and so of all before it
-	hashed int               // the messages that key covers
+	seen   int               // the messages that key covers
+	opened bool
 	buffer []byte
 
 	store.Conversation
@@ -72,38 +75,51 @@ func (r *rejection) failure(subject string, round int, where string) *table.Fail
 }
 
 // ask puts a question until accept takes the reply, or the attempts run out.
-func (c *conversation) ask(ctx context.Context, answer answerer, prompt lab.Prompt, lead, question string, round int,
-	accept func(text string) (cause string, reason error),
-) (store.Reply, *rejection, error) {
+func (c *conversation) ask(ctx context.Context, answer answerer, prompt lab.Prompt, lead, question string, round int, accept acceptor) (store.Reply, *rejection, error) {
+	start := len(c.messages)
+	lead, c.unsaid = paragraphs(c.unsaid, lead), ""
 	c.add(provider.User, cmp.Or(paragraphs(lead, question), "?"))
 	for attempt := 1; ; attempt++ {
 		reply, err := answer(ctx, c, turn{round, attempt})
 		if err != nil {
 			return reply, nil, err
 		}
+		c.seen, c.opened = len(c.messages), true
 		text := lab.WithoutReasoning(reply.Text)
-		var rejected *rejection
-		switch {
-		case reply.Stop == noProbabilities, c.probabilities && reply.Probabilities == "" && text != "" && reply.Stop != provider.Refused:
+		if reply.Stop == noProbabilities || c.probabilities && reply.Probabilities == "" && text != "" && reply.Stop != provider.Refused {
 			return reply, nil, lab.ErrNoProbabilities
-		case reply.Stop == provider.Refused:
-			rejected = &rejection{provider.Refused, "it was a refusal", text}
-		case reply.Stop != provider.Done:
-			rejected = &rejection{provider.CutOff, "it was too long, and was cut off at the limit", text}
-			text = lab.Excerpt(text, 200) // or a few of them would fill the context
-		case text == "":
-			rejected = &rejection{Unreadable, "it was empty", text}
-		default:
-			if cause, reason := accept(text); reason != nil {
-				rejected = &rejection{cause, strings.TrimSuffix(reason.Error(), "."), text}
-			}
 		}
-		c.add(provider.Assistant, cmp.Or(text, "(no reply)")) // providers refuse an empty message
-		if rejected == nil || attempt == Attempts {
+		switch rejected := judge(reply.Stop, text, accept); {
+		case rejected == nil:
+			c.messages, c.seen = c.messages[:start+1], start+1
+			c.add(provider.Assistant, text)
+			return reply, nil, nil
+		case attempt == Attempts:
+			c.messages, c.seen, c.unsaid = c.messages[:start], start, lead
 			return reply, rejected, nil
+		default:
+			c.add(provider.Assistant, cmp.Or(rejected.reply, "(no reply)")) // providers refuse an empty message
+			c.add(provider.User, cmp.Or(prompt.Fill(lab.Retry, "reason", rejected.reason, "question", question), question))
 		}
-		c.add(provider.User, cmp.Or(prompt.Fill(lab.Retry, "reason", rejected.reason, "question", question), question))
 	}
+}
+
+// An acceptor takes a reply, or gives the cause of a failure and a reason fit to send back.
+type acceptor func(text string) (cause string, reason error)
+
+func judge(stop, text string, accept acceptor) *rejection {
+	switch {
+	case stop == provider.Refused:
+		return &rejection{provider.Refused, "it was a refusal", text}
+	case stop != provider.Done:
+		return &rejection{provider.CutOff, "it was too long, and was cut off at the limit", lab.Excerpt(text, 200)} // or it would fill the context
+	case text == "":
+		return &rejection{Unreadable, "it was empty", text}
+	}
+	if cause, reason := accept(text); reason != nil {
+		return &rejection{cause, strings.TrimSuffix(reason.Error(), "."), text}
+	}
+	return nil
 }
 
 func paragraphs(texts ...string) string {
@@ -122,17 +138,16 @@ type account struct {
 // The stored calls of every user depend on these bytes.
 func (a *account) advance(c *conversation, at turn) int64 {
 	b := append(c.buffer[:0], c.key[:]...)
-	if c.hashed == 0 {
+	if !c.opened {
 		b = fmt.Appendf(b, "%x %d %q %t", a.identity, a.run.Seed, a.name, c.probabilities)
 	}
-	for _, m := range c.messages[c.hashed:] {
+	for _, m := range c.messages[c.seen:] {
 		b = append(binary.AppendUvarint(append(b, m.Role[0]), uint64(len(m.Text))), m.Text...)
 	}
 	c.buffer = binary.AppendUvarint(binary.AppendUvarint(append(b, 0), uint64(at.round)), uint64(at.attempt))
-	if c.key = sha256.Sum256(c.buffer); c.hashed == 0 {
+	if c.key = sha256.Sum256(c.buffer); !c.opened {
 		c.Thread = int64(binary.LittleEndian.Uint64(c.key[8:]))
 	}
-	c.hashed = len(c.messages)
 	return int64(binary.LittleEndian.Uint64(c.key[:]))
 }
 
@@ -141,9 +156,8 @@ func (a *account) answer(ctx context.Context, c *conversation, at turn) (store.R
 	if ctx.Err() != nil {
 		return store.Reply{}, context.Cause(ctx)
 	}
-	opening := c.hashed == 0
 	key := a.advance(c, at)
-	if opening {
+	if !c.opened {
 		var err error
 		if c.known, err = a.store.Replies(ctx, c.Thread); err != nil {
 			return store.Reply{}, a.stop(err)

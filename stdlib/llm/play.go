@@ -132,7 +132,7 @@ func (s script) play(ctx context.Context, seat lab.Seat, session lab.Session, an
 		case q.Rules != last.Rules:
 			lead = paragraphs(lead, q.Rules)
 		}
-		c.caching, last = s.Memory != lab.OneRound && c.hashed > 0, q
+		c.caching, last = s.Memory != lab.OneRound && c.opened, q
 		round, where := lab.Place(session)
 		_, rejected, err := c.ask(ctx, answer, s.prompt, lead, q.Text, round, accept)
 		if err != nil {

@@ -132,9 +132,24 @@ func TestBadRepliesAreAskedAgainAndThenRecorded(t *testing.T) {
 			if again := r.server.Requests()[3].Last(); !strings.Contains(again, strings.TrimSuffix(reason, ", which maxTokens(n) raises")) {
 				t.Errorf("asked again with %q, which lacks the reason %q", again, reason)
 			}
+			first, last := r.server.Requests()[0].Texts(), r.server.Requests()[5].Texts()
+			same(t, last[:len(last)-1], append(first, split(20).Text))
 			same(t, r.play(rounds(3), 1, 0).Origins()[0].Failures, played.Origins()[0].Failures)
 		})
 	}
+}
+
+func TestTheRulesOutliveAFailedFirstQuestion(t *testing.T) {
+	r := newRig(t, func(r llmtest.Request) llmtest.Reply {
+		if r.Number <= Attempts {
+			return llmtest.Reply{Text: "No."}
+		}
+		return split(1)
+	})
+	r.talk = lab.Talk{Layout: lab.InUser, Edits: []lab.Part{{Name: "rules", Text: "The rules."}}}
+	r.play(rounds(2), 1, Attempts+1)
+	texts := r.server.Requests()[Attempts].Texts()
+	same(t, []int{len(texts), strings.Count(texts[0], "The rules.")}, []int{1, 1})
 }
 
 func TestARunInWhichNobodyAnsweredFails(t *testing.T) {

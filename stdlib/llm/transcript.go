@@ -32,6 +32,17 @@ func (t Transcript) String() string {
 	return text.String()
 }
 
+// withRequest adds what is new in a request: all of a conversation's first, and the last message of any other.
+func withRequest(lines []Line, messages []provider.Message) []Line {
+	if len(lines) > 0 {
+		messages = messages[max(len(messages)-1, 0):]
+	}
+	for _, m := range messages {
+		lines = append(lines, Line{Role: m.Role, Text: m.Text})
+	}
+	return lines
+}
+
 // standIn answers for a subject without a call. A session that has no stand-in fails every question.
 func standIn(s lab.Session) store.Reply {
 	reply := store.Reply{Stop: provider.Done}
@@ -63,14 +74,11 @@ func Preview(ctx context.Context, game lab.Game, seat lab.Seat, talk lab.Talk) (
 		if asked++; asked > questions || at.attempt > 1 {
 			return store.Reply{}, enough
 		}
-		if c.hashed == 0 {
+		if !c.opened {
 			all = append(all, Transcript{Title: fmt.Sprintf("subject %s, layout %s, memory %s", seat.ID, s.Layout, s.Memory)})
 		}
 		t, reply := &all[len(all)-1], standIn(session)
-		for _, m := range c.messages[c.hashed:] {
-			t.Lines = append(t.Lines, Line{Role: m.Role, Text: m.Text})
-		}
-		t.Lines, c.hashed = append(t.Lines, Line{provider.Assistant, "a stand-in, not a model's reply", reply.Text}), len(c.messages)+1
+		t.Lines = append(withRequest(t.Lines, c.messages), Line{provider.Assistant, "a stand-in, not a model's reply", reply.Text})
 		return reply, nil
 	}
 	_, err = s.play(ctx, seat, session, answer, func(*table.Failure) error { return nil })
@@ -92,17 +100,12 @@ func recall(ctx context.Context, s *store.Store, conversation store.Conversation
 	var (
 		lines   []Line
 		request string
-		shown   int
 	)
 	for _, call := range calls {
 		if request, err = call.Request.Apply(request); err != nil {
 			return nil, err
 		}
-		messages := provider.Messages(request)
-		for _, m := range messages[min(shown, len(messages)):] {
-			lines = append(lines, Line{Role: m.Role, Text: m.Text})
-		}
-		shown = len(messages) + 1
+		lines = withRequest(lines, provider.Messages(request))
 		if reasoning := provider.Reasoning(call.Response); reasoning != "" {
 			lines = append(lines, Line{Role: "reasoning", Text: reasoning})
 		}
