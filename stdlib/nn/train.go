@@ -44,7 +44,8 @@ func (t Training) Check() error {
 	return cmp.Or(inRange("the number of epochs", t.Epochs, MaxEpochs), inRange("the batch", t.Batch, MaxBatch))
 }
 
-// Balanced returns the class weights that give the players' stays the same total as their goes.
+// Balanced returns the class weights that give the players' stays the same total as their goes,
+// and leave the total of both as it is.
 func (d Data) Balanced() [2]float64 {
 	var count [2]float64
 	for i := range d.decisions {
@@ -53,7 +54,8 @@ func (d Data) Balanced() [2]float64 {
 	if count[0] == 0 || count[1] == 0 {
 		return [2]float64{1, 1}
 	}
-	return [2]float64{count[1] / count[0], 1}
+	half := (count[0] + count[1]) / 2
+	return [2]float64{half / count[0], half / count[1]}
 }
 
 var errDiverged = errors.New("training diverged; lower the learning rate, or scale down very large inputs")

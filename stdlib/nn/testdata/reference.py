@@ -87,9 +87,7 @@ def network(inputs, **config):
     before = chances(net, x)
     second = losses()
     next(second), next(second)
-    gradients = [
-        [p.grad.norm().item(), p.grad.flatten().dot(noise(3, p.numel())).item()] for p in net.parameters()
-    ]
+    gradients = [[p.grad.norm().item(), p.grad.flatten().dot(noise(3, p.numel())).item()] for p in net.parameters()]
     adam = torch.optim.Adam(net.parameters(), RATE)
     for _ in range(EPOCHS):
         for _ in losses():

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/mmcloughlin/avo/attr"
-	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -34,7 +33,7 @@ func end() {
 // param returns a parameter, such as "depth" or "c.stride".
 func param(path string) operand.Mem {
 	name, field, nested := strings.Cut(path, ".")
-	var c gotypes.Component = asm.Param(name)
+	c := asm.Param(name)
 	if nested {
 		c = c.Field(field)
 	}
