@@ -196,9 +196,9 @@ func (c *cell) features(t *table.Table, how ...any) (*table.Table, error) {
 	if model == nil {
 		return persuasion.Retag(t, func(h *persuasion.Catalogue) (*persuasion.Catalogue, error) { return h.Computed(), nil })
 	}
-	ctx, done := c.progress("features")
-	defer done()
 	run := c.run(options)
+	ctx, done := c.progressWith("features", run.Ledger.Status)
+	defer done()
 	if t, err = persuasion.Retag(t, func(h *persuasion.Catalogue) (*persuasion.Catalogue, error) { return h.Tagged(ctx, model, run) }); err != nil {
 		return nil, err
 	}

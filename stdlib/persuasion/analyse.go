@@ -2,7 +2,6 @@ package persuasion
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -41,9 +40,14 @@ var (
 	}
 )
 
-func (s side) mentions(f Features, t trait) bool {
-	at := slices.Index(s.topics, t)
-	return at >= 0 && f.Has(s.first+at)
+// mentions reports whether the features hold any of these topics.
+func (s *side) mentions(f Features, topics trait) bool {
+	for i, topic := range s.topics {
+		if topic&topics != 0 && f.Has(s.first+i) {
+			return true
+		}
+	}
+	return false
 }
 
 // lengthFeatures are those that depend on the texts' lengths alone, by the published rules.
@@ -121,7 +125,7 @@ func Analyse(liked, disliked string) (Features, float64) {
 	return f, math.Round(1e4/(1+math.Exp(-odds))) / 1e4
 }
 
-func (s side) mark(f *Features, t tally, groups [3]float64) {
+func (s *side) mark(f *Features, t tally, groups [3]float64) {
 	for i, topic := range s.topics {
 		f.set(s.first+i, t.traits&topic != 0)
 	}

@@ -205,6 +205,16 @@ func newCatalogue(hotels []Hotel, source string, origins ...table.Origin) *Catal
 	return &Catalogue{hotels: hotels, source: source, table: t.WithOrigins(origins...), codes: table.Texts("features", codes)}
 }
 
+// fingerprint tells catalogues apart, also by the order of their reviews, which decks and ties depend on.
+func (c *Catalogue) fingerprint() string {
+	places := make([]int, c.table.Len())
+	for i := range places {
+		places[i] = i
+	}
+	placed, _ := c.table.With(table.Ints("place", places)) // of the same length
+	return placed.Fingerprint()
+}
+
 // column returns these rows of a column of the catalogue's table.
 func (c *Catalogue) column(name string, rows []int) table.Column {
 	column, _ := c.table.Column(name)

@@ -2,7 +2,6 @@ package persuasion
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -73,7 +72,7 @@ func (g *Game) most() int { return len(g.settings.Experts) * g.settings.Games * 
 
 func (g *Game) describe() error {
 	s := g.settings
-	good, content := 0, sha256.New()
+	good, unknown := 0, 0
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, h := range s.Hotels.hotels {
 		if reaches(h.average, s.Threshold) {
@@ -81,7 +80,10 @@ func (g *Game) describe() error {
 		}
 		for _, r := range h.Reviews {
 			low, high = min(low, r.Score), max(high, r.Score)
-			fmt.Fprint(content, h.ID, "\x00", r.ID, "\x00", r.Liked, "\x00", r.Disliked, "\x00", r.Score, r.Chance, r.Features, "\x00")
+			if !likedSide.mentions(r.Features, anyTopic) && !dislikedSide.mentions(r.Features, anyTopic) {
+				unknown++
+			}
+
 		}
 	}
 	n := len(s.Hotels.hotels)
@@ -97,7 +99,7 @@ func (g *Game) describe() error {
 		Settings: map[string]string{
 			"experts": strings.Join(experts, "; "), "rounds": strconv.Itoa(s.Rounds), "games": strconv.Itoa(s.Games),
 			"threshold": fmt.Sprint(s.Threshold), "swapped": strconv.FormatBool(s.Swapped), "seed": strconv.FormatUint(s.Seed, 10),
-			"hotels": fmt.Sprintf("%d, of which %d good, #%x", n, good, content.Sum(nil)[:6]), "features": s.Hotels.source,
+			"hotels": fmt.Sprintf("%d, of which %d good, %s", n, good, s.Hotels.fingerprint()), "features": s.Hotels.source,
 		},
 	}
 	for _, o := range s.Hotels.table.Origins() {
@@ -105,6 +107,9 @@ func (g *Game) describe() error {
 	}
 	if n < g.most() {
 		g.origin.Notes = append(g.origin.Notes, fmt.Sprintf("There are %d hotels for up to %d decisions, so a player may meet a hotel again.", n, g.most()))
+	}
+	if s.Hotels.source == Computed && 2*unknown > s.Hotels.table.Len() {
+		g.origin.Notes = append(g.origin.Notes, "The word lists are English and find no topic in most of these reviews, so computed features and reader() tell little; use features(t, model) and reader(model).")
 	}
 	if good == 0 || good == n {
 		g.origin.Notes = append(g.origin.Notes, fmt.Sprintf("At a threshold of %v, %d of the %d hotels are good.", s.Threshold, good, n))

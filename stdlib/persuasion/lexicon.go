@@ -35,6 +35,8 @@ const (
 	sumsUp
 	negates
 	saysNothing
+
+	anyTopic = strengthens - 1
 )
 
 // traitLists names the lists of lexicon.txt in the order of the traits. The other lists are named by their tone.

@@ -62,7 +62,7 @@ func (m ModelReader) Prepare(ctx context.Context, run *lab.Run, game lab.Game) (
 	if !ok {
 		return nil, fmt.Errorf("%s plays the %s game, not the %s game", m.Origin().Label, Name, game.Origin().Game)
 	}
-	texts := g.showable(g.everySeat(run))
+	texts := g.showable(run.Seats)
 	m.chances = map[wording]float64{}
 	if m.Samples == 0 {
 		if err := m.rate(ctx, run, texts, lab.Query{Probabilities: true}); err != nil && !errors.Is(err, lab.ErrNoProbabilities) {
@@ -168,15 +168,17 @@ func isNumeral(token string) bool { return token != "" && strings.Trim(token, "0
 // or zeros if the tokens do not tell. It follows the reply's own tokens and judges each alternative beside them.
 // Where tokens are single digits, a first digit stands for its ten, except that 1 may also begin 100.
 func weighTokens(tokens []lab.Token, rating float64) (high, all float64) {
-	// The rating is the last run of digits that spells it; earlier ones may be reasoning.
-	var path []lab.Token
+	var path []lab.Token // the first digits that spell the rating, once any reasoning is over, and the token after them
 	for i := 0; i < len(tokens); i++ {
 		start, spelt := i, ""
 		for ; i < len(tokens) && isNumeral(strings.TrimSpace(tokens[i].Text)); i++ {
 			spelt += strings.TrimSpace(tokens[i].Text)
 		}
-		if spelt == strconv.Itoa(int(rating)) && (path == nil || rating != 100) {
+		if spelt == strconv.Itoa(int(rating)) && path == nil {
 			path = tokens[start:min(i+1, len(tokens))]
+		}
+		if i < len(tokens) && strings.Contains(tokens[i].Text, "think") {
+			path = nil
 		}
 	}
 	digits := !slices.ContainsFunc(path, func(t lab.Token) bool {
@@ -215,9 +217,4 @@ func weighTokens(tokens []lab.Token, rating float64) (high, all float64) {
 		return 0, 0
 	}
 	return high, all
-}
-
-func (g *Game) everySeat(run *lab.Run) []lab.Seat {
-	seats, _ := lab.Seats(g, lab.Subjects{N: 1 + 20*len(g.settings.Hotels.hotels)*len(g.settings.Experts)*g.settings.Games/g.most()}, run.Seed)
-	return seats
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // tagNames are the words by which a model names a side's topics, and last its summing-up, with their features.
-func (s side) tagNames() (names []string, features []int) {
+func (s *side) tagNames() (names []string, features []int) {
 	all := FeatureNames()
 	for i := range s.topics {
 		names = append(names, strings.ToLower(strings.TrimPrefix(all[s.first+i], s.name)))

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -57,4 +58,48 @@ func TestTravelLog(t *testing.T) {
 	if shown := must(Reviews(people)); shown.Source != Published {
 		t.Errorf("the features are %s", shown.Source)
 	}
+}
+
+func TestReplayGivesEveryLoggedReview(t *testing.T) {
+	_, people := realData()
+	if agree := sum(must(Replay(t.Context(), people)), "agrees"); agree != 15625 {
+		t.Errorf("%v rows agree", agree)
+	}
+	wrong := Expert{Name: "BestIfWent", Tree: must(Leaf("worst"))}
+	if agree := sum(must(Replay(t.Context(), people, wrong)), "agrees"); agree > 12000 {
+		t.Errorf("%v rows agree with a wrong expert", agree)
+	}
+	_, err := Replay(t.Context(), people.Take([]int{0, 2}))
+	wantError(t, err, "whole games")
+}
+
+// The logs of travel-a differ from travel-b's only in their experts' ids.
+func TestTravelAExperts(t *testing.T) {
+	hotels, _ := realData()
+	log := strings.NewReplacer(",132,0,", ",3,0,", ",132,1,", ",59,1,").Replace(string(dataFile("games_clean_Y.csv.gz")))
+	names := must(must(ReadTravel([]byte(log), hotels, table.Origin{Source: "a"})).Strings("expert"))
+	if names[0] != "SendBestOrWorst" || names[10] != "PrevPoints" {
+		t.Error(names[:11])
+	}
+}
+
+func TestFeatureSources(t *testing.T) {
+	hotels, people := realData()
+	bots := play(Settings{}, 2, Reader())
+	both := table.Stack(bots, people.Take([]int{0, 1}), bots.Take([]int{3}))
+	_, err := Reviews(both)
+	wantError(t, err, "cannot be mixed")
+
+	computed := must(WithText(must(Retag(both, func(c *Catalogue) (*Catalogue, error) { return c.Computed(), nil }))))
+	shown, liked, disliked := must(Reviews(computed)), must(computed.Strings("liked")), must(computed.Strings("disliked"))
+	for row := range liked {
+		if f, chance := Analyse(liked[row], disliked[row]); f != shown.Features[row] || chance != shown.Chance[row] {
+			t.Fatalf("row %d has features of another review", row)
+		}
+	}
+	if shown.Source != Computed || !slices.Equal(must(computed.Strings("review")), must(both.Strings("review"))) {
+		t.Error("the rows or the source changed")
+	}
+	_, err = WithHotels(bots, hotels)
+	wantError(t, err, "hotels that were played on")
 }
