@@ -18,6 +18,7 @@ type commands struct {
 	Install   installCommand   `cmd:"" help:"Register the kernel with Jupyter."`
 	Lab       labCommand       `cmd:"" help:"Open JupyterLab on a copy of the bundled notebooks."`
 	Run       runCommand       `cmd:"" help:"Run a notebook, or a .go file written as a cell, with no Jupyter."`
+	Worker    workerCommand    `cmd:"" help:"Take training jobs from a NATS server, for notebooks that use cluster(url)."`
 	Kernel    kernelCommand    `cmd:"" help:"Serve one notebook. Jupyter starts this."`
 	Uninstall uninstallCommand `cmd:"" help:"Remove the kernel and the private JupyterLab. Notebooks and their stores stay."`
 	Version   versionCommand   `cmd:"" help:"Print the version."`
