@@ -274,6 +274,7 @@ func TestCellsAgreeWithCompiledGo(t *testing.T) {
 	row("Examples of the standard library", choose(setAside(examples(t, inGoRoot(t, "src")))), leastShare)
 	row("Examples of gonum", choose(setAside(gonumExamples(t))), leastShare)
 	row("`GOROOT/test`", choose(setAside(compilerTests(t))), leastShare)
+	row("This package's Examples", choose(examples(t, ".")), 1)
 	row("Generated", choose(generated(t, *seed*generatedInAll, n)), 1)
 	row("Examples and `GOROOT/test` that import unsafe, reflect, runtime or C", choose(lowLevel), 0)
 	t.Log("\n" + table)

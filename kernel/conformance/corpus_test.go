@@ -63,7 +63,8 @@ func goFiles(t *testing.T, root, suffix string, visit func(path, name string, te
 			return nil
 		}
 		text, err := os.ReadFile(path)
-		visit(path, filepath.ToSlash(path[len(root)+1:]), text)
+		name, _ := filepath.Rel(root, path)
+		visit(path, filepath.ToSlash(name), text)
 		return err
 	})
 	if err != nil {
