@@ -178,21 +178,33 @@ func (g grid) typed(raw []table.Column, inFile []string, seen evidence, place fu
 func (g grid) typingOf(levels []string) typing {
 	switch {
 	case g.sheet:
-		// Only a cell of text can have a comma, and the sheet's numbers say nothing of its meaning.
-		levels = slices.Clone(levels)
-		for i, level := range levels {
-			if strings.Contains(level, ",") {
-				if g.options.Decimal == "" {
-					return typing{}
-				}
-				levels[i] = strings.Replace(ungrouped(level, g.options.Decimal[0]), g.options.Decimal, ".", 1)
-			}
-		}
-		return typing{point: readLevels(levels, '.')}
+		return typing{point: sheetReading(levels, g.options.Decimal)}
 	case g.options.Decimal != "":
 		return typing{point: readLevels(levels, g.options.Decimal[0])}
 	}
 	return typingOf(levels)
+}
+
+// sheetReading reads a sheet's column. Its cells with commas are text, so the
+// sheet's numbers say nothing of what they mean; if that stays unclear, so does the column.
+func sheetReading(levels []string, mark string) *reading {
+	withCommas := slices.DeleteFunc(slices.Clone(levels), func(level string) bool { return !strings.Contains(level, ",") })
+	if len(withCommas) == 0 {
+		return readLevels(levels, '.')
+	}
+	switch t := typingOf(withCommas); {
+	case mark == "." || mark == "" && t.comma == nil:
+		return readLevels(levels, '.')
+	case mark == "" && t.point != nil:
+		return nil
+	}
+	levels = slices.Clone(levels)
+	for i, level := range levels {
+		if !strings.Contains(level, ",") {
+			levels[i] = strings.Replace(level, ".", ",", 1)
+		}
+	}
+	return readLevels(levels, ',')
 }
 
 // endsInTotals reports whether the last row is headed Total, with no quotes, and holds a column's sum.

@@ -51,6 +51,18 @@ func TestOversizedFilesAreRefused(t *testing.T) {
 	wantError(t, err, "the limit is 2 GB")
 }
 
+func TestParquetPagesCannotClaimAnySize(t *testing.T) {
+	file := written(t, must(table.New(table.Floats("x", []float64{1, 2}))), ".parquet")
+	const sizeField = len("PAR1") + 3 // after the page's type and the field's tag
+	copy(file[sizeField:], "\xfe\xff\xff\xff\x07")
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, err := Read(t.Context(), file, "f.parquet", Options{})
+	if runtime.ReadMemStats(&after); err == nil || after.TotalAlloc-before.TotalAlloc > 50<<20 {
+		t.Errorf("got %v after allocating %d bytes", err, after.TotalAlloc-before.TotalAlloc)
+	}
+}
+
 func TestASheetThatBreaksOffIsRefused(t *testing.T) {
 	whole := written(t, study(), ".xlsx")
 	var cut bytes.Buffer

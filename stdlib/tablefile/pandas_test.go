@@ -38,6 +38,8 @@ func TestAgainstPandas(t *testing.T) {
 		{pattern: "special*", want: `day=["2024-01-31" "" "1999-12-31"] at=["2024-01-31 12:30:05" "1999-12-31 01:00:00" ""] single=[0.1  3]`},
 		{pattern: "labelled*", want: `group=[1  0] group_label=["b" "" "a"] small=[-5  100] text=["p" "" "p"]`},
 		{pattern: "types.parquet", want: `long=["9007199254740993" "-1"] unsigned=[4294967295 ] money=[-12.34 0.1] day=["2024-01-31" ""] nothing=["" ""]`},
+		{pattern: "typed.xlsx", want: `a=[1000.5 1.234] b=[1000.5 2] c=["1,234" "2"]`},
+		{pattern: "typed.xlsx", options: Options{Decimal: ","}, want: `a=[1000.5 1.234] b=["1,000.5" "2"] c=[1.234 2]`},
 		{pattern: "nested.parquet", want: `column "nested" holds lists or records; a table needs one plain value in each cell`},
 		{pattern: "two.xlsx", want: `the sheets One, Two all hold data; name one, as in sheet("One")`},
 		{pattern: "two.xlsx", options: Options{Sheet: "two"}, want: dump(must(frame.Head(1)))},

@@ -25,7 +25,7 @@ func readParquet(ctx context.Context, data []byte) (contents, error) {
 		return contents{}, errDamaged("Parquet", err)
 	}
 	fields := file.Schema().Fields()
-	if err := checkParquet(file, len(data)); err != nil {
+	if err := checkParquet(file, data); err != nil {
 		return contents{}, err
 	}
 	var found contents
@@ -50,24 +50,6 @@ func readParquet(ctx context.Context, data []byte) (contents, error) {
 		}
 	}
 	return found, err
-}
-
-func checkParquet(file *parquet.File, size int) error {
-	fields := file.Schema().Fields()
-	for _, field := range fields {
-		if !field.Leaf() || field.Repeated() {
-			return fmt.Errorf("column %q holds lists or records; a table needs one plain value in each cell", field.Name())
-		}
-	}
-	var unpacked int64
-	for _, group := range file.Metadata().RowGroups {
-		for _, chunk := range group.Columns {
-			if unpacked += min(max(chunk.MetaData.TotalUncompressedSize, 0), MaxBytes+1); unpacked > unpackedLimit(size) {
-				return errUnpacksTooFar(size)
-			}
-		}
-	}
-	return checkSize(file.NumRows(), int64(len(fields)))
 }
 
 var errTooLong = errors.New("a whole number has more digits than a float64")

@@ -96,6 +96,16 @@ func TestValuesRoundTripExactly(t *testing.T) {
 	}
 }
 
+func TestATableWithNoRowsKeepsItsColumns(t *testing.T) {
+	want := must(study().Head(0))
+	for _, ext := range []string{".csv", ".xlsx", ".parquet"} {
+		got, err := Read(t.Context(), written(t, want, ext), "f"+ext, Options{})
+		if err != nil || got.Len() != 0 || !slices.Equal(got.Names(), want.Names()) {
+			t.Errorf("%s gives %v, %v", ext, got, err)
+		}
+	}
+}
+
 func study() *table.Table {
 	part := func(o table.Origin) *table.Table {
 		return must(table.New(table.Ints(table.Subject, []int{1, 2}), table.Floats("ccei", []float64{0.5, 1}))).From(o)

@@ -50,7 +50,7 @@ func readXLSX(ctx context.Context, data []byte, o Options) (contents, error) {
 	if saved != nil {
 		g.kinds = saved.Kinds
 	}
-	if g.text, err = sheetAsCSV(ctx, book, sheet, saved); err != nil {
+	if g.text, err = sheetAsCSV(ctx, book, sheet, saved, len(data)); err != nil {
 		return contents{}, err
 	}
 	g.layout = layoutWith(g.text, ',', 0)
@@ -217,7 +217,7 @@ func timeText(at time.Time) string {
 	return strings.TrimSuffix(at.UTC().Format("2006-01-02 15:04:05.999999999"), " 00:00:00")
 }
 
-func sheetAsCSV(ctx context.Context, book *excelize.File, sheet string, saved *metadata) ([]byte, error) {
+func sheetAsCSV(ctx context.Context, book *excelize.File, sheet string, saved *metadata, fileSize int) ([]byte, error) {
 	readers, err := cellReaders(ctx, book, sheet)
 	if err != nil {
 		return nil, err
@@ -233,6 +233,10 @@ func sheetAsCSV(ctx context.Context, book *excelize.File, sheet string, saved *m
 	}
 	err = eachRow(ctx, book, sheet, true, func(cells []string) bool {
 		for i, cell := range cells {
+			if int64(len(text)) > unpackedLimit(fileSize) { // many cells may share one long text
+				tooLarge = errUnpacksTooFar(fileSize)
+				return false
+			}
 			if read := readers[i]; read != nil && width > 0 {
 				if v, err := strconv.ParseFloat(cell, 64); err == nil {
 					cell = read(v)
@@ -248,9 +252,7 @@ func sheetAsCSV(ctx context.Context, book *excelize.File, sheet string, saved *m
 		}
 		endRow(len(cells) == 0)
 		width = max(width, len(cells))
-		if tooLarge = checkSize(int64(number), int64(width)); len(text) > MaxBytes {
-			tooLarge = errors.New("the sheet holds more than 2 GB of text, which is the limit")
-		}
+		tooLarge = checkSize(int64(number), int64(width))
 		return tooLarge == nil
 	})
 	for saved != nil && number < min(saved.KeptRows, excelize.TotalRows) {
