@@ -60,10 +60,19 @@ func (m mistake) wrongType() string {
 		if slice, ok := m.typeOf(a.value).Underlying().(*types.Slice); ok && a.variadic && types.AssignableTo(slice.Elem(), a.wanted) {
 			return fmt.Sprintf("%s takes its arguments one by one; to spread a slice over them, write %s...", m.text(a.call.Fun), m.brief(a.value))
 		}
+		if m.swapped(a) {
+			return fmt.Sprintf("the arguments are in the wrong order; it is %s", m.form(a.call))
+		}
 		return m.conversion(wants, a.value, a.wanted, a.call)
 	}
+	if literal, ok := enclosing[*ast.CompositeLit](m.place); ok && m.says("in array or slice literal") {
+		slice, isSlice := m.typeOf(literal).Underlying().(*types.Slice)
+		if i := slices.IndexFunc(literal.Elts, m.startsHere); isSlice && i >= 0 {
+			return m.conversion("each element must be "+m.article(slice.Elem()), literal.Elts[i], slice.Elem(), nil)
+		}
+	}
 	if assignment, ok := enclosing[*ast.AssignStmt](m.place); ok && m.says("in assignment") && len(assignment.Lhs) == len(assignment.Rhs) {
-		if i := slices.IndexFunc(assignment.Rhs, func(e ast.Expr) bool { return e.Pos() == m.pos }); i >= 0 {
+		if i := slices.IndexFunc(assignment.Rhs, m.startsHere); i >= 0 {
 			target := assignment.Lhs[i]
 			return m.conversion(fmt.Sprintf("%s holds %s", m.text(target), m.article(m.typeOf(target))), assignment.Rhs[i], m.typeOf(target), nil)
 		}
@@ -76,14 +85,40 @@ func (m mistake) wrongType() string {
 	return ""
 }
 
+func (m mistake) startsHere(e ast.Expr) bool { return e.Pos() == m.pos }
+
+// swapped reports whether an argument and another would each fit in the other's place.
+func (m mistake) swapped(a argument) bool {
+	parameters := m.typeOf(a.call.Fun).Underlying().(*types.Signature).Params()
+	for i, other := range a.call.Args[:min(len(a.call.Args), parameters.Len())] {
+		if other != a.value && types.AssignableTo(types.Default(m.typeOf(other)), a.wanted) && types.AssignableTo(types.Default(m.typeOf(a.value)), parameters.At(i).Type()) {
+			return true
+		}
+	}
+	return false
+}
+
+// form returns the name and the parameters of what is called.
+func (m mistake) form(call *ast.CallExpr) string {
+	signature := m.typeOf(call.Fun).Underlying().(*types.Signature)
+	withoutResults := types.NewSignatureType(nil, nil, nil, signature.Params(), nil, signature.Variadic())
+	return m.text(call.Fun) + strings.TrimPrefix(m.spell(withoutResults), "func")
+}
+
+// signatureAround returns that of the function around the place, or nil among a cell's own statements.
+func (m mistake) signatureAround() *ast.FuncType {
+	if literal, ok := enclosing[*ast.FuncLit](m.place); ok {
+		return literal.Type
+	}
+	if declaration, ok := enclosing[*ast.FuncDecl](m.place); ok && declaration.Name.Name != "_" {
+		return declaration.Type
+	}
+	return nil
+}
+
 // result returns the type of the only result of the function around the place, or nil.
 func (m mistake) result() types.Type {
-	signature := (*ast.FuncType)(nil)
-	if literal, ok := enclosing[*ast.FuncLit](m.place); ok {
-		signature = literal.Type
-	} else if declaration, ok := enclosing[*ast.FuncDecl](m.place); ok {
-		signature = declaration.Type
-	}
+	signature := m.signatureAround()
 	if signature == nil || signature.Results.NumFields() != 1 {
 		return nil
 	}
@@ -108,6 +143,10 @@ func (m mistake) conversion(wants string, value ast.Expr, wanted types.Type, cal
 		return m.uncalled(value)
 	case strings.HasPrefix(text, "'") && is(wanted, types.IsString):
 		return quoteAdvice(text)
+	case wantsFunction && m.spell(wanted) == "func(row) bool":
+		return fmt.Sprintf("%s, as in %s", wants, whereExample)
+	case wantsFunction && strings.HasPrefix(text, "func"):
+		return fmt.Sprintf("%s, and this one is %s", wants, m.article(t))
 	case m.says("truncated"):
 		return fmt.Sprintf("%s, and %s is not a whole number", wants, text)
 	case t == types.Typ[types.Invalid] || m.says("overflows", "does not implement"):
@@ -126,6 +165,8 @@ func (m mistake) conversion(wants string, value ast.Expr, wanted types.Type, cal
 		return problem + "; write a number without quotes"
 	case wantsSlice && m.members(value)["Floats"] != nil:
 		return problem + "; " + columnAdvice(text, `"column"`)
+	case wantsSlice && m.spell(t) == "[]int" && is(slice.Elem(), types.IsFloat):
+		return fmt.Sprintf("%s; make it as %s{...} from the start, or fill one in a loop with float64(x)", problem, m.spell(wanted))
 	case wantsSlice && types.AssignableTo(t, slice.Elem()):
 		return fmt.Sprintf("%s; write %s{%s}", problem, m.spell(wanted), text)
 	}
@@ -140,16 +181,20 @@ func (m mistake) makers(text string, t, wanted types.Type, call *ast.CallExpr) s
 	if m.wordNamed(m.spell(wanted)).Type == nil {
 		return ""
 	}
+	const few = 8
 	var names, calls []string
 	for _, word := range m.session.Library().Vocabulary() {
 		f, ok := m.session.Library().Words().Scope().Lookup(word.Name).(*types.Func)
 		if !ok || f.Signature().Results().Len() != 1 || !types.Identical(f.Signature().Results().At(0).Type(), wanted) {
 			continue
 		}
+		if word.Names != nil && slices.Contains(word.Names(), strings.Trim(text, `"`)) {
+			return fmt.Sprintf("write %s(%s)", word.Name, text)
+		}
 		names = append(names, word.Name)
 		for parameter := range f.Signature().Params().Variables() {
 			if types.Identical(parameter.Type(), types.Default(t)) {
-				name, arguments, _ := strings.Cut(strings.TrimSuffix(callOf(word.Name, f.Signature()), ")"), "(")
+				name, arguments, _ := strings.Cut(strings.TrimSuffix(callOf(word.Name, f), ")"), "(")
 				list := strings.Split(arguments, ", ")
 				list[max(slices.Index(list, parameter.Name()), 0)] = text
 				calls = append(calls, name+"("+strings.Join(list, ", ")+")")
@@ -158,9 +203,9 @@ func (m mistake) makers(text string, t, wanted types.Type, call *ast.CallExpr) s
 		}
 	}
 	switch {
-	case len(calls) == 1:
+	case len(calls) == 1 && len(names) <= few:
 		return "write " + calls[0]
-	case len(names) > 0 && len(names) <= 8:
+	case len(names) > 0 && len(names) <= few:
 		return "make one with " + strings.Join(names, ", ")
 	case call != nil && m.wordOf(m.objectOf(call.Fun)).Help != nil:
 		return fmt.Sprintf("help(%s) shows what it takes", m.text(call.Fun))
@@ -178,9 +223,7 @@ func (m mistake) argumentCount() string {
 		if !ok {
 			return ""
 		}
-		name := m.text(call.Fun)
-		parameters := types.NewSignatureType(nil, nil, nil, signature.Params(), nil, signature.Variadic())
-		form := name + strings.TrimPrefix(m.spell(parameters), "func")
+		name, form := m.text(call.Fun), m.form(call)
 		switch given := len(call.Args); {
 		case call.Ellipsis.IsValid() && given > signature.Params().Len():
 			return fmt.Sprintf("a slice with ... must hold all of the last arguments of %s; append the others to it first", name)

@@ -17,11 +17,15 @@ type (
 	game     struct{ _ int }
 	agent    struct{ _ int }
 	subjects struct{ _ int }
+	row      struct{ _ int }
 )
 
 func (table) Len() int                { return 0 }
 func (table) Floats(string) []float64 { return nil }
 func (table) Strings(string) []string { return nil }
+
+func (t table) Where(func(row) bool) table { return t }
+func (row) Float(string) float64           { return 0 }
 
 func words() []library.Word {
 	word := func(name, params string, f any, t reflect.Type) library.Word {
@@ -31,6 +35,7 @@ func words() []library.Word {
 	persona.Names = func() []string { return []string{"price", "optimistic", "price hawk"} }
 	return []library.Word{
 		word("table", "", nil, reflect.TypeFor[table]()),
+		word("row", "", nil, reflect.TypeFor[row]()),
 		word("option", "", nil, reflect.TypeFor[option]()),
 		word("game", "", nil, reflect.TypeFor[game]()),
 		word("agent", "", nil, reflect.TypeFor[agent]()),
@@ -85,9 +90,9 @@ func TestComplete(t *testing.T) {
 		{"func f(wage float64) {\n\tfor week := range 3 {\n\t\tw‸", "w", "wage week"},
 		{"if true { wage := 1 }\nw‸", "w", ""},
 		{"he‸\nfunc helper() {}", "he", "heap helper hex"},
-		{"t.‸", "", "Floats Len Strings"},
+		{"t.‸", "", "Floats Len Strings Where"},
 		{"t.fl‸", "fl", "Floats"},
-		{"t.‸\ny := 2", "", "Floats Len Strings"},
+		{"t.‸\ny := 2", "", "Floats Len Strings Where"},
 		{"for _, v := range t.F‸", "F", "Floats"},
 		{"if describe(t).\n\tL‸ > 2 {", "L", "Len"},
 		{"stack(t, t).St‸", "St", "Strings"},
@@ -175,15 +180,19 @@ func TestIsComplete(t *testing.T) {
 func TestCautions(t *testing.T) {
 	s := notebook(t).Session()
 	for src, want := range map[string]string{
-		"math.Pow(x, 1/2)":  "line 1: 1/2 divides whole numbers and gives 0; to keep the fraction, write 1.0/2",
-		"\nfloat64(n / 2)":  "line 2: n / 2 drops the fraction before it becomes a float64; write float64(n) / 2",
-		"2^10":              "line 1: ^ is exclusive or, not a power; for a power, write math.Pow(2, 10)",
-		"1 + n^2":           "line 1: ^ is exclusive or, not a power; for a power, write math.Pow(float64(n), 2)",
-		"x / 2 + 1.0/3":     "",
-		"xs[n/2] + 6/3":     "",
-		"n ^ 0xff ^ n ^ 1":  "",
-		`"1/2" // or 2^3`:   "",
-		"1/2 + undefinedIs": "",
+		"math.Pow(x, 1/2)":                "line 1: 1/2 divides whole numbers and gives 0; to keep the fraction, write 1.0/2",
+		"\nfloat64(n / 2)":                "line 2: n / 2 drops the fraction before it becomes a float64; write float64(n) / 2",
+		"2^10":                            "line 1: ^ is exclusive or, not a power; for a power, write math.Pow(2, 10)",
+		"1 + n^2":                         "line 1: ^ is exclusive or, not a power; for a power, write math.Pow(float64(n), 2)",
+		"for x := range xs { show := x }": "line 1: x counts the positions in xs; for its elements, write for _, x := range xs",
+		"print(xs)":                       "line 1: print shows only numbers and text; write fmt.Println, or show for a table or a figure",
+		"for x := range xs { xs[x]++ }":   "",
+		"for i := range xs { print(i) }":  "",
+		"x / 2 + 1.0/3":                   "",
+		"xs[n/2] + 6/3":                   "",
+		"n ^ 0xff ^ n ^ 1":                "",
+		`"1/2" // or 2^3`:                 "",
+		"1/2 + undefinedIs":               "",
 	} {
 		if got := strings.Join(Cautions(s, src), "\n"); got != want {
 			t.Errorf("%q: got %q, want %q", src, got, want)

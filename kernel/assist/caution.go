@@ -6,15 +6,16 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/silicus-lab/silicus/kernel/cell"
 )
 
 // Cautions returns a sentence for each piece of correct Go that a newcomer almost surely did not mean:
-// 1/2 is 0, float64(wins/n) has lost its fraction, and 2^3 is 1.
+// 1/2 is 0, float64(wins/n) has lost its fraction, 2^3 is 1, and for x := range xs gives positions.
 func Cautions(s *cell.Session, src string) (sentences []string) {
-	if !strings.ContainsAny(src, "/^") || !strings.ContainsAny(mask(src), "/^") {
+	if !slices.ContainsFunc(lex(src), func(l lexeme) bool { return slices.Contains([]string{"/", "^", "range", "print", "println"}, l.text) }) {
 		return nil
 	}
 	p := &place{Checked: s.Check("", src), session: s, src: src}
@@ -23,11 +24,9 @@ func Cautions(s *cell.Session, src string) (sentences []string) {
 	}
 	for _, file := range p.Files {
 		ast.PreorderStack(file, nil, func(node ast.Node, above []ast.Node) bool {
-			if e, ok := node.(*ast.BinaryExpr); ok {
-				if sentence := p.caution(e, above); sentence != "" {
-					offset, _ := p.Offset(e.OpPos)
-					sentences = append(sentences, fmt.Sprintf("line %d: %s", 1+strings.Count(src[:offset], "\n"), sentence))
-				}
+			if sentence := p.caution(node, above); sentence != "" {
+				offset, _ := p.Offset(node.Pos())
+				sentences = append(sentences, fmt.Sprintf("line %d: %s", 1+strings.Count(src[:offset], "\n"), sentence))
 			}
 			return true
 		})
@@ -35,7 +34,43 @@ func Cautions(s *cell.Session, src string) (sentences []string) {
 	return sentences
 }
 
-func (p *place) caution(e *ast.BinaryExpr, above []ast.Node) string {
+func (p *place) caution(node ast.Node, above []ast.Node) string {
+	switch node := node.(type) {
+	case *ast.BinaryExpr:
+		return p.arithmeticCaution(node, above)
+	case *ast.RangeStmt:
+		if p.meantElements(node) {
+			return fmt.Sprintf("%s counts the positions in %s; for its elements, write for _, %[1]s := range %[2]s", p.text(node.Key), p.text(node.X))
+		}
+	case *ast.CallExpr:
+		builtin, _ := p.objectOf(node.Fun).(*types.Builtin)
+		composite := func(e ast.Expr) bool { return !is(p.typeOf(e), types.IsConstType) }
+		if builtin != nil && strings.HasPrefix(builtin.Name(), "print") && slices.ContainsFunc(node.Args, composite) {
+			return builtin.Name() + " shows only numbers and text; write fmt.Println, or show for a table or a figure"
+		}
+	}
+	return ""
+}
+
+// meantElements reports whether a loop reads as for price := range prices, and never uses price as a position.
+func (p *place) meantElements(loop *ast.RangeStmt) bool {
+	key, named := loop.Key.(*ast.Ident)
+	_, overSlice := p.typeOf(loop.X).Underlying().(*types.Slice)
+	if !named || !overSlice || loop.Value != nil || strings.Contains("ijk_", key.Name) {
+		return false
+	}
+	_, listed := loop.X.(*ast.CompositeLit)
+	meant := listed || strings.Contains(p.text(loop.X), ".Floats(") || strings.HasPrefix(p.text(loop.X), key.Name)
+	ast.PreorderStack(loop.Body, nil, func(node ast.Node, above []ast.Node) bool {
+		if id, ok := node.(*ast.Ident); ok && id.Name == key.Name {
+			meant = meant && !slices.ContainsFunc(above, func(n ast.Node) bool { _, indexes := n.(*ast.IndexExpr); return indexes })
+		}
+		return meant
+	})
+	return meant
+}
+
+func (p *place) arithmeticCaution(e *ast.BinaryExpr, above []ast.Node) string {
 	switch {
 	case e.Op == token.XOR && decimal(e.Y) && p.text(e.Y) != "1" && p.spell(p.typeOf(e)) == "int",
 		e.Op == token.XOR && decimal(e.X) && (p.text(e.X) == "2" || p.text(e.X) == "10"):

@@ -2,8 +2,14 @@ package assist
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
+	"github.com/silicus-lab/silicus/internal/testenv"
 	"github.com/silicus-lab/silicus/kernel/engine"
 )
 
@@ -59,7 +65,7 @@ var mistakes = []struct{ src, want string }{
 	{"t.describe()", "a table has no field or method describe, which is a word; write describe(t)"},
 	{`t.Flaots("beta")`, "a table has no field or method Flaots; did you mean Floats?"},
 	{`t.floats("beta")`, "a table has no field or method floats; did you mean Floats?"},
-	{"t.Plot()", "a table has no field or method Plot; it has Floats, Len, Strings"},
+	{"t.Plot()", "a table has no field or method Plot; it has Floats, Len, Strings, Where"},
 	{"len(t)", "the number of rows is t.Len()"},
 	{"histplot(t, beta)", `beta is not defined; if it is the name of a column or other text, put it in quotes: "beta"`},
 	{"stat.Mean(t, nil)", `stat.Mean wants a []float64 for x, and t is a table; to get a column, write t.Floats("column") or t.Strings("column")`},
@@ -83,7 +89,7 @@ var mistakes = []struct{ src, want string }{
 	{"xs[-1]", "an index is never negative; to count from the end, write xs[len(xs)-1]"},
 	{"xs[x]", "an index is an int, and x is a float64; write xs[int(x)]"},
 	{"xs(1)", "xs is a slice, which takes square brackets: xs[0] is its first element"},
-	{"xs * 2", "* does not work on a whole slice such as xs; loop over it, or use package floats, as in floats.Scale(2, xs)"},
+	{"xs * 2", "* does not work on a whole slice such as xs; loop over it, use package floats, or add a column to a table with With"},
 	{"xs.mean()", "a []float64 has no field or method mean; use len(xs), or packages slices, floats and stat, as in stat.Mean(xs, nil)"},
 	{"name.upper()", "a string has no field or method upper; package strings works on text, as in strings.ToUpper(name)"},
 	{"da(0.1)", "da also needs rho; it is da(beta float64, rho float64)"},
@@ -96,7 +102,7 @@ var mistakes = []struct{ src, want string }{
 	{"wealth + 1", "wealth is not defined; run the cell that defines it, or make it with wealth := ..."},
 	{"solve(x)", "solve is not defined; run the cell that defines it, or see help() for the words"},
 	{"play(portfolio(), da(0.1, 0.6))", "play wants subjects for who, and da(0.1, 0.6) is an agent; write subjects(n, da(0.1, 0.6))"},
-	{"play(subjects(2, da(0, 1)), portfolio())", "play wants a game for task, and subjects(2, da(0, 1)) is subjects; make one with portfolio"},
+	{"play(subjects(2, da(0, 1)), portfolio())", "the arguments are in the wrong order; it is play(task game, who subjects, options ...option)"},
 	{"fits := []table{t, t}\nstack(fits)", "stack takes its arguments one by one; to spread a slice over them, write fits..."},
 	{"fits := []table{t, t}\nstack(t, fits...)", "a slice with ... must hold all of the last arguments of stack; append the others to it first"},
 	{"play(portfolio, subjects(2, da(0, 1)))", "portfolio is a function and must be called; write portfolio()"},
@@ -125,7 +131,7 @@ var mistakes = []struct{ src, want string }{
 	{"gen y = 2*x", `this looks like Stata; here a command is a call, such as describe(t), regress(t, "y", "x") or load("file.dta"), and x := 1 makes a variable`},
 	{"reg y x", `this looks like Stata; here a command is a call, such as describe(t), regress(t, "y", "x") or load("file.dta"), and x := 1 makes a variable`},
 	{"y := x > 0 ? 1 : 0", "Go has no conditional expression; write if ... { x = a } else { x = b }"},
-	{"func u(c) { return c }", "a parameter needs a type after its name, as in func f(c float64) float64"},
+	{"func u(c) { return c }", "a parameter needs a type after its name, as in func f(c float64) or func(r row)"},
 	{"func u(c float64) { return c }", "this func declares no result; put the result's type after its parameters, as in func f(x float64) float64"},
 	{"func u(c float64) float64 { if c > 0 { return c } }", "this func can reach its end without a result; end it with a return statement"},
 	{"func u(c int) float64 { return c }", "this func must return a float64, and c is an int; write float64(c)"},
@@ -137,6 +143,42 @@ var mistakes = []struct{ src, want string }{
 	{"float64(name)", "to read a number from text, write x, err := strconv.ParseFloat(name, 64), or strconv.Atoi for an int"},
 	{"for i := range 3 { y := 1; y := 2 }", "this variable exists already in this block; change it with = in place of :="},
 	{`name = "C:\Users\ann"`, `a backslash in text starts an escape; write \\ for one, or / in a path`},
+	{"play(portfolio(), subjects(da(0, 1), 100))", "the arguments are in the wrong order; it is subjects(n int, who agent, options ...option)"},
+	{`subjects(2, da(0, 1), "optimistic")`, `subjects wants an option, and "optimistic" is a string; write persona("optimistic")`},
+	{`[]option{"price"}`, `each element must be an option, and "price" is a string; write persona("price")`},
+	{"[]float64{n, x}", "each element must be a float64, and n is an int; write float64(n)"},
+	{"[]float64(1, 2)", "a slice lists its elements in braces: []float64{...}"},
+	{"portfolio(rounds: 25)", "Go has no keyword arguments; an option is a call, such as rounds(25), and any other argument goes by its position"},
+	{"llm(openai/gpt-4o)", `text goes in double quotes: "openai/gpt-4o"`},
+	{`t.Where(t.Floats("beta") > 0)`, `> does not work on a whole slice such as t.Floats("beta"); loop over it, or choose a table's rows with t.Where(func(r row) bool { return r.Float("x") > 0 })`},
+	{`t.Where("beta > 0")`, `t.Where wants a func(row) bool, as in t.Where(func(r row) bool { return r.Float("x") > 0 })`},
+	{"t.Where(func(r row) bool { return r.beta > 0 })", `a row has no field or method beta; to read a column, write r.Float("beta")`},
+	{`t.Where(func(r row) bool { r.Float("beta") > 0 })`, "a func gives its result with return; write return before this value"},
+	{"t[t.beta > 0]", `a table takes no square brackets; choose rows with t.Where(func(r row) bool { return r.Float("x") > 0 })`},
+	{`t[, "beta"]`, `a table takes no square brackets; get a column with t.Floats("column"), and rows with t.Where`},
+	{`t["z"] = 1`, `a table takes no square brackets; to add a column, write t = t.With("z", values)`},
+	{"t[1:5]", "a table takes no square brackets; get rows with t.Head(n) or t.Where"},
+	{"where(t)", "where is a method; write t.Where(...)"},
+	{"max(xs)", "min and max take single values; for a slice, write slices.Min(xs) or slices.Max(xs)"},
+	{"round(x, 2)", `Go has no round; use fmt.Printf("%.2f", x) to print two decimals, or scalar.Round(x, 2)`},
+	{"stat.Mean([]int{1}, nil)", "stat.Mean wants a []float64 for x, and []int{1} is a []int; make it as []float64{...} from the start, or fill one in a loop with float64(x)"},
+	{"for x := range xs { x * 0.5 }", "x is a position in xs, not an element; write for _, x := range xs"},
+	{"if x > 0 & n > 0 { n++ }", "to join two conditions, write && in place of &"},
+	{"if x => 0 { n++ }", "Go's comparisons are ==, !=, <, <=, > and >="},
+	{"if (x > 0) n++", "the body of an if goes in braces, even if it is one statement: if x > 0 { ... }"},
+	{"if basket.Cost { n++ }", "basket.Cost is a function and must be called; write basket.Cost()"},
+	{"y := 5%", "a number has no unit or percent sign: write 40, or 0.05 for 5%"},
+	{"y := 1,000", "a comma separates two values; write numbers as 1000 or 0.5, and a list as []float64{1, 2}"},
+	{`type := "a"`, "type is one of Go's own keywords; give the variable another name"},
+	{"y: float = 3", "a variable takes its type from its value; write y := ..."},
+	{"func u(float64 c) float64 { return c }", "a parameter needs a type after its name, as in func f(c float64) or func(r row)"},
+	{"func u(x, n) { return x }", "a parameter needs a type after its name, as in func f(x float64) or func(r row)"},
+	{"func u(c float64) -> float64 { return c }", "a result's type follows the parameters with no arrow, as in func f(x float64) float64"},
+	{"func u(c float64, r = 0.05) float64 { return c }", "a parameter cannot have a default; give it only a name and a type, as in func f(x, rate float64)"},
+	{"help play", "a call needs parentheses: help(play)"},
+	{"* a comment", "a comment starts with //, not *"},
+	{"set.seed(1)", "Go has no set.seed; use the option seed(1), which every word that draws at random takes"},
+	{"return x", "return belongs in a func; a cell displays its last value"},
 	{"xs[len(xs)]", "runtime error: index out of range [2] with length 2; the elements of xs run from xs[0] to xs[len(xs)-1]"},
 	{"var ys []int\nys[0] = 1", "runtime error: index out of range [0] with length 0; the slice is empty, so add to it with append, or give it a length with make"},
 	{"var m map[string]int\nm[name]++", "assignment to entry in nil map; make the map before you fill it, as in m := map[string]int{}"},
@@ -152,6 +194,28 @@ func TestExplain(t *testing.T) {
 			t.Errorf("%q: got %v", c.src, err)
 		} else if got := Explain(e.Session(), c.src, failure); got != c.want {
 			t.Errorf("%q:\ngot  %s\nwant %s", c.src, got, c.want)
+		}
+	}
+}
+
+// A line with one slip must not be blamed for what is correct in it.
+func TestHabitsAreNotFoundInCorrectGo(t *testing.T) {
+	files, _ := filepath.Glob(testenv.Path("kernel", "library", "generic", "*", "*.go"))
+	var lines []string
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		lines = append(lines, strings.Split(mask(string(text)), "\n")...)
+	}
+	if len(lines) < 500 {
+		t.Fatalf("only %d lines were found", len(lines))
+	}
+	for _, habit := range habits {
+		pattern := regexp.MustCompile(habit.pattern)
+		if i := slices.IndexFunc(lines, pattern.MatchString); i >= 0 {
+			t.Errorf("%s\nis told: %s", lines[i], habit.advice)
 		}
 	}
 }

@@ -26,12 +26,16 @@ var equivalents = []struct{ names, instead string }{
 	{"c list", `a slice, such as []float64{1, 2, 3} or []string{"a", "b"}`},
 	{"dict", `a map, such as map[string]float64{"a": 1}`},
 	{"length", "len(xs)"},
-	{"nrow", "t.Len()"},
+	{"nrow ncol dim", "t.Len() for the rows of a table, and t.Columns() for its columns"},
+	{"seq linspace arange", "floats.Span(make([]float64, 11), 0, 1) for evenly spaced numbers"},
+	{"round", `fmt.Printf("%.2f", x) to print two decimals, or scalar.Round(x, 2)`},
+	{"set", "the option seed(1), which every word that draws at random takes"},
+	{"Println Printf Sprintf", "it with its package, as in fmt.Println(x)"},
 	{"mean", "stat.Mean(xs, nil), or describe(t) for a table"},
 	{"sd std", "stat.StdDev(xs, nil), or describe(t) for a table"},
 	{"cor corr", "stat.Correlation(xs, ys, nil)"},
 	{"sum", "floats.Sum(xs)"},
-	{"sorted", "slices.Sort(xs), which sorts in place"},
+	{"sort sorted", "slices.Sort(xs), which sorts in place"},
 	{"log ln", "math.Log(x)"},
 	{"paste paste0 sprintf", `fmt.Sprint(a, b) or fmt.Sprintf("%.2f", x)`},
 	{"cat display printf", "fmt.Println(x), or show(x) for a table or a figure"},
@@ -48,18 +52,21 @@ var equivalents = []struct{ names, instead string }{
 // undefined explains a bare name that means nothing.
 func (m mistake) undefined(id *ast.Ident) string {
 	name := id.Name
-	switch parent := m.path[1].(type) {
-	case *ast.AssignStmt:
-		if parent.Tok == token.ASSIGN && slices.Contains(parent.Lhs, ast.Expr(id)) {
-			return fmt.Sprintf("%s is new, so it needs := in place of =; a plain = changes a variable that exists", name)
+	if parent, ok := m.path[1].(*ast.AssignStmt); ok && parent.Tok == token.ASSIGN && slices.Contains(parent.Lhs, ast.Expr(id)) {
+		if label, ok := m.path[2].(*ast.LabeledStmt); ok {
+			return fmt.Sprintf("a variable takes its type from its value; write %s := ...", label.Label.Name)
 		}
-	case *ast.Field:
-		if signature, ok := enclosing[*ast.FuncType](m.place); ok && parent.Names == nil && slices.Contains(signature.Params.List, parent) && len(name) < 3 {
-			return fmt.Sprintf("a parameter needs a type after its name, as in func f(%s float64) float64", name)
+		return fmt.Sprintf("%s is new, so it needs := in place of =; a plain = changes a variable that exists", name)
+	}
+	call, called := m.path[1].(*ast.CallExpr)
+	called = called && call.Fun == id
+	if called && len(call.Args) > 0 {
+		for method := range m.members(call.Args[0]) {
+			if strings.EqualFold(method, name) {
+				return fmt.Sprintf("%s is a method; write %s.%s", name, m.brief(call.Args[0]), callOf(method, m.members(call.Args[0])[method]))
+			}
 		}
 	}
-	_, called := m.path[1].(*ast.CallExpr)
-	called = called && m.path[1].Pos() == id.Pos()
 	_, dotted := m.path[1].(*ast.SelectorExpr)
 	if called && slices.Contains([]string{"library", "require"}, name) {
 		return importAdvice
@@ -77,9 +84,9 @@ func (m mistake) undefined(id *ast.Ident) string {
 		return fmt.Sprintf("%s is a package; type %[1]s. and press Tab to see what it holds", name)
 	}
 	visible := m.visible()
-	// A newcomer does not misspell real as wealth.
+	// A newcomer does not misspell real as wealth, nor da as xA.
 	maps.DeleteFunc(visible, func(known string, object types.Object) bool {
-		return object.Parent() == types.Universe && !strings.EqualFold(known[:1], name[:1])
+		return (object.Parent() == types.Universe || len(name) < 4) && !strings.EqualFold(known[:1], name[:1])
 	})
 	known := slices.Sorted(maps.Keys(visible))
 	if dotted {
@@ -95,6 +102,19 @@ func (m mistake) undefined(id *ast.Ident) string {
 		return fmt.Sprintf("%s is not defined; run the cell that defines it, or see help() for the words", name)
 	}
 	return fmt.Sprintf("%s is not defined; run the cell that defines it, or make it with %[1]s := ...", name)
+}
+
+// untypedParameter explains func f(x, y) and func f(float64 x), where a parameter's name is read as a type.
+func (m mistake) untypedParameter(id *ast.Ident) string {
+	field, _ := m.path[1].(*ast.Field)
+	signature, ok := enclosing[*ast.FuncType](m.place)
+	if !ok || !slices.Contains(signature.Params.List, field) {
+		return ""
+	}
+	if len(field.Names) > 0 && types.Universe.Lookup(field.Names[0].Name) == nil {
+		return ""
+	}
+	return fmt.Sprintf("a parameter needs a type after its name, as in func f(%s float64) or func(r row)", id.Name)
 }
 
 // outermostName returns the name at the place with what follows its dot, as in np.mean.
@@ -139,6 +159,8 @@ func (m mistake) noMember(selector *ast.SelectorExpr) string {
 		return fmt.Sprintf("%s, which is a word; write %s(%s%s)", lacks, name, owner, strings.Repeat(", ...", min(len(call.Args), 1)))
 	case !called && members["Floats"] != nil:
 		return fmt.Sprintf("%s; %s", lacks, columnAdvice(owner, fmt.Sprintf("%q", name)))
+	case !called && members["Float"] != nil:
+		return fmt.Sprintf("%s; to read a column, write %s.Float(%q)", lacks, owner, name)
 	case is(t, types.IsString):
 		return fmt.Sprintf("%s; package strings works on text, as in strings.ToUpper(%s)", lacks, owner)
 	case isSlice:

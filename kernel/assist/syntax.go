@@ -38,6 +38,11 @@ func explainSyntax(src string, err *cell.Error) string {
 	if advice := advise(habits, masked[at], lines[at]); advice != "" {
 		return advice
 	}
+	for _, l := range lex(src) {
+		if l.kind == token.CHAR && l.start <= err.Offset && err.Offset < l.end {
+			return quoteAdvice(l.text)
+		}
+	}
 	// A line break in the wrong place is noticed on either side of the break.
 	around := strings.Join(masked[max(at-1, 0):min(at+2, len(masked))], "\n")
 	if advice := advise(lineBreaks, around, around); advice != "" {
@@ -54,7 +59,7 @@ const (
 	importAdvice   = "there is nothing to install or load: the words, gonum and Go's standard library are ready to use, and help() lists the words"
 )
 
-// habits are what other languages write. No pattern matches a line of correct Go.
+// habits are what other languages write. They are only looked for on a line that does not parse.
 var habits = []rule{
 	{`^\s*#`, "a comment starts with //, not #"},
 	{`^\s*(\?+\s*([\w.]+)|([\w.]+)\?+)\s*$`, "for help, write help(${2}${3}), or press Shift-Tab on the name"},
@@ -63,11 +68,18 @@ var habits = []rule{
 	{`\x{a0}`, "this line holds a non-breaking space, as pasted text often does; delete the space and type it again"},
 	{`[−–—]`, "this dash came from a word processor; type a plain minus sign: -"},
 	{`^\s*(from\s+[\w.]+\s+import\b|import\s+[\w.]+(\s+as\s+\w+)?\s*$)`, importAdvice},
-	{`^\s*def\s+\w|\bfunction\s*\(.*\)\s*[{\w]`, functionAdvice},
+	{`\b(type|func|range|var|map|default|select|case|go)\s*(:=|=[^=])`, "${1} is one of Go's own keywords; give the variable another name"},
+	{`^\s*(help|show|describe|print|fmt\.Println)\s+([\w"][^:=]*?)\s*$`, "a call needs parentheses: ${1}(${2})"},
+	{`^\s*\*\s*\w+\s+\w`, "a comment starts with //, not *"},
+	{`^\s*class\s+\w`, "Go has no classes; declare a struct, as in type Good struct { Name string; Price float64 }"},
+	{`"""`, "text of several lines goes between backquotes: `like this`"},
+	{`\bfunc\b.*\)\s*->`, "a result's type follows the parameters with no arrow, as in func f(x float64) float64"},
+	{`\bfunc\b[^{]*\([^{)]*\w\s*=[^=]`, "a parameter cannot have a default; give it only a name and a type, as in func f(x, rate float64)"},
+	{`^\s*def\s+\w|(<-|[=(,])\s*function\s*\(.*\)\s*[{\w]`, functionAdvice},
 	{`\blambda\b[\w\s,]*:[^=]`, "in place of lambda, write a func with no name: func(x float64) float64 { return 2 * x }"},
 	{`\[.+\bfor\s+\w+\s+in\b`, "Go has no comprehensions; fill a slice in a loop: for _, x := range xs { ys = append(ys, 2*x) }"},
 	{`\bfor\s*\(?\s*(\w+)\s+in\s+range\(([^,()]+|len\(\w+\))\)`, "write for ${1} := range ${2} { ... }, which counts from 0"},
-	{`\bfor\s*\(?\s*\w+\s+in\s+(range\(|\w+:\w|seq)|^\s*forv(alues)?\s`, countAdvice},
+	{`\bfor\s*\(?\s*\w+\s+in\s+(range\(|\w+:\w|seq)|^\s*forv(alues)?\s|\bfor\s+\w+\s*:?=\s*\d+:\w|(^|[=(])\s*range\(\w+(,|\)\s*$)`, countAdvice},
 	{`\bfor\s*\(?\s*(\w+)\s+in\s+([\w.]+)\s*\)?\s*[:{]`, "write for _, ${1} := range ${2} { ... }"},
 	{`\bfor\s*\(?[\w\s,]+\sin\s|^\s*foreach\s`, "loop over a slice with for i, x := range xs { ... }, with _ in place of i if you do not need it"},
 	{`^\s*for\s*\([^()]*;`, "a for loop has no parentheses: for i := 0; i < n; i++ { ... }"},
@@ -78,22 +90,27 @@ var habits = []rule{
 	{`([\w.]+|"_*")\s+(not\s+in|in|%in%)\s+([\w.]+)`, "to look for a value in a slice, write slices.Contains(${3}, ${1})"},
 	{`\bnot\s+\w`, "write ! in place of not, as in !done, and != for a difference"},
 	{`\bf["']`, `to put values in text, write fmt.Sprintf("beta is %.2f", beta)`},
-	{`'(__+|)'`, `text goes in double quotes: "${1}"`},
 	{`(\w+)\$(\w+)`, `to get a column, write ${1}.Floats("${2}") or ${1}.Strings("${2}")`},
 	{`%>%|\|>`, "Go has no pipe; nest the calls, as in describe(ccei(t)), or give each step a name with :="},
+	{`=>|=<[^-]|<>|~=`, "Go's comparisons are ==, !=, <, <=, > and >="},
+	{`\w\s+is\s+\w`, "write == in place of is"},
+	{`[$€£]\s*\d|\d\s*[$€£]|\d%\s*($|[,)])`, "a number has no unit or percent sign: write 40, or 0.05 for 5%"},
+	{`(\w+)\[\s*,|(\w+)\[[^\]]*,\s*\]`, `a table takes no square brackets; get a column with ${1}${2}.Floats("column"), and rows with ${1}${2}.Where`},
+	{`\bllm\(\s*(\w+/[^\s,)]+)`, `text goes in double quotes: "${1}"`},
 	{`%%`, "the remainder is %, and math.Mod(x, y) for float64"},
-	{`(\w+)\s*~\s*(\w+)`, `Go has no formulas; name the columns, as in regress(t, "${1}", "${2}")`},
+	{`[(,]\s*(\w+)\s*~\s*(\w+)`, `Go has no formulas; name the columns, as in regress(t, "${1}", "${2}")`},
 	{`#`, "a comment starts with //, not #"},
 	{`^\s*(if|else|for)\b[^{]*:\s*$`, "a block goes in braces, not after a colon: ${1} ... { ... }"},
-	{`\w\([^{;]*?\b(\w+)\s*=\s*("_*"|[\w.+-]+)\s*[,)]|^\s*(\w+)\s*=\s*("_*"|[\w.+-]+)\s*,\s*$`,
+	{`\w\((?:[^{;()]|\((?:[^()]|\([^()]*\))*\))*?\b(\w+)\s*[=:]\s*("_*"|[\w.+-]+)\s*[,)]|^\s*(\w+)\s*=\s*("_*"|[\w.+-]+)\s*,\s*$`,
 		"Go has no keyword arguments; an option is a call, such as ${1}${3}(${2}${4}), and any other argument goes by its position"},
-	{`\bif\s+\(?([\w.\[\]]+)\s*=\s*([^=;{)]+?)\)?\s*\{`, "a single = assigns; to compare, write ${1} == ${2}"},
+	{`\bif\s+\(?([\w.\[\]]+)\s*=\s*([^=;{)]+?)\)?\s*\{[^;]*$`, "a single = assigns; to compare, write ${1} == ${2}"},
 	{`(^|[=(,]|range)\s*\[([^\[\]]*,|[^\[\]]*\]\s*($|[,){]))`, sliceAdvice},
 	{`[=(]\s*\{\s*"_*"\s*:`, `a dictionary is a map, which names its types: map[string]float64{"a": 1, "b": 2}`},
-	{`=\s*\{`, sliceAdvice},
+	{`=\s*\{|\[\]\w+\[\s*[\d"]`, sliceAdvice},
+	{`^\s*if\s*\([^{]*\)\s+\w[^{]*$`, "the body of an if goes in braces, even if it is one statement: if x > 0 { ... }"},
 	{`(:=|<-|\()\s*\d+:\w+\s*($|\))`, countAdvice},
 	{`\?.+:|\w\s+if\s.+\selse\s`, "Go has no conditional expression; write if ... { x = a } else { x = b }"},
-	{`^\s*(gen|generate|egen|replace|reg|regress|summarize|sum|su|tab|tabulate|use|drop|keep|di|display|local|scalar)\s+[\w"]`,
+	{`^\s*(gen|generate|egen|replace|reg|regress|summarize|sum|su|tab|tabulate|use|drop|keep|di|display|local|scalar) [\w"]`,
 		`this looks like Stata; here a command is a call, such as describe(t), regress(t, "y", "x") or load("file.dta"), and x := 1 makes a variable`},
 	{`^\s*(let|int|float|double|float64|string)\s+(\w+)\s*=\s*(.+?);?\s*$`, "to make a variable, write ${2} := ${3}"},
 }

@@ -36,12 +36,20 @@ func (m mistake) explain() string {
 	switch {
 	case m.says("undefined", "not exported") && m.selection() != nil:
 		return m.noMember(m.selection())
+	case m.says("undefined: ", "is not a type") && isName && m.untypedParameter(id) != "":
+		return m.untypedParameter(id)
 	case m.says("undefined: ", "use of package") && isName:
 		return m.undefined(id)
 	case m.says("arguments in call"):
 		return m.argumentCount()
 	case m.says("cannot index", "must be integer", "must not be negative"):
 		return m.index()
+	case m.says("non-boolean condition") && m.uncalled(m.outermostName()) != "":
+		return m.uncalled(m.outermostName())
+	case m.says("is not used") && m.result() != nil && !m.says("append("):
+		return "a func gives its result with return; write return before this value"
+	case m.says("too many return values") && m.signatureAround() == nil:
+		return "return belongs in a func; a cell displays its last value"
 	case strings.HasPrefix(m.message, "cannot use "):
 		return cmp.Or(m.wrongType(), advise(checkerAdvice, m.message, m.message))
 	}
@@ -64,6 +72,11 @@ var checkerAdvice = []rule{
 	{`^invalid argument: (.+) \(.*type table\) for built-in len`, "the number of rows is ${1}.Len()"},
 	{`^invalid operation: cannot call (?:non-function )?(\w+) \(.*type \[\]`, "${1} is a slice, which takes square brackets: ${1}[0] is its first element"},
 	{`^invalid operation: cannot call (?:non-function )?([\d.]+) `, "multiplication needs its sign: ${1} * (...)"},
+	{`^invalid argument: (.+) \(.*type \[\]\w+\) cannot be ordered`, "min and max take single values; for a slice, write slices.Min(${1}) or slices.Max(${1})"},
+	{`^cannot slice (.+) \(.*type table\)`, "a table takes no square brackets; get rows with ${1}.Head(n) or ${1}.Where"},
+	{`^too many arguments in conversion to (\[\].+)`, "a slice lists its elements in braces: ${1}{...}"},
+	{`^invalid operation: make\((.+)\) expects`, "make needs a length, as in make(${1}, 10); an empty slice is ${1}{}"},
+	{`^assignment mismatch: 1 variable but \d+ values`, "a comma separates two values; write numbers as 1000 or 0.5, and a list as []float64{1, 2}"},
 	{`^cannot use \.\.\. in call to non-variadic (.+)`, "${1} takes a fixed number of arguments; remove the ..."},
 }
 
@@ -147,7 +160,13 @@ func (m mistake) operands() string {
 }
 
 func (m mistake) mismatch(left ast.Expr, op token.Token, right ast.Expr) string {
-	if inner, ok := left.(*ast.BinaryExpr); ok && op.Precedence() == token.LSS.Precedence() && inner.Op.Precedence() == op.Precedence() {
+	if inner, ok := right.(*ast.BinaryExpr); ok && isComparison(op) && (inner.Op == token.AND || inner.Op == token.OR) {
+		return fmt.Sprintf("to join two conditions, write %s%[1]s in place of %[1]s", inner.Op)
+	}
+	if inner, ok := left.(*ast.BinaryExpr); ok && isComparison(op) && isComparison(inner.Op) {
+		if advice := m.mismatch(inner.X, inner.Op, inner.Y); advice != "" {
+			return advice
+		}
 		return fmt.Sprintf("comparisons do not chain; write %s && %s %s %s", m.text(left), m.text(inner.Y), op, m.text(right))
 	}
 	for _, pair := range [][2]ast.Expr{{left, right}, {right, left}} {
@@ -157,10 +176,16 @@ func (m mistake) mismatch(left ast.Expr, op token.Token, right ast.Expr) string 
 		switch {
 		case m.uncalled(e) != "":
 			return m.uncalled(e)
+		case isSlice && isComparison(op) && is(other, types.IsNumeric):
+			return fmt.Sprintf("%s does not work on a whole slice such as %s; loop over it, or choose a table's rows with %s", op, text, whereExample)
+		case isSlice && isComparison(op):
+			return fmt.Sprintf("to compare two slices, write slices.Equal(%s, %s)", m.text(left), m.text(right))
 		case isSlice:
-			return fmt.Sprintf("%s does not work on a whole slice such as %s; loop over it, or use package floats, as in floats.Scale(2, %[2]s)", op, text)
+			return fmt.Sprintf("%s does not work on a whole slice such as %s; loop over it, use package floats, or add a column to a table with With", op, text)
 		case is(t, types.IsFloat) && op == token.REM:
 			return fmt.Sprintf("%% is for whole numbers; write math.Mod(%s, %s)", m.asFloat(left), m.asFloat(right))
+		case is(t, types.IsInteger) && is(other, types.IsFloat) && m.positionIn(e) != "":
+			return fmt.Sprintf("%s is a position in %s, not an element; write for _, %[1]s := range %[2]s", text, m.positionIn(e))
 		case is(t, types.IsInteger) && is(other, types.IsFloat) && e == left && op.Precedence() == token.LowestPrec:
 			return fmt.Sprintf("%s is %s and holds only whole numbers; to make it a float64, start it with a decimal point, as in %[1]s := 0.0", text, m.article(t))
 		case is(t, types.IsInteger) && is(other, types.IsFloat):
@@ -176,21 +201,39 @@ func (m mistake) mismatch(left ast.Expr, op token.Token, right ast.Expr) string 
 	return ""
 }
 
-func quoteAdvice(character string) string {
-	return fmt.Sprintf("text goes in double quotes: %q", strings.Trim(character, "'"))
+const whereExample = `t.Where(func(r row) bool { return r.Float("x") > 0 })`
+
+func isComparison(op token.Token) bool { return op.Precedence() == token.EQL.Precedence() }
+
+// positionIn returns xs if e is the x of a loop around it that reads for x := range xs.
+func (m mistake) positionIn(e ast.Expr) string {
+	for _, node := range m.path {
+		if loop, ok := node.(*ast.RangeStmt); ok && m.objectOf(e) == m.objectOf(loop.Key) && m.meantElements(loop) {
+			return m.text(loop.X)
+		}
+	}
+	return ""
+}
+
+func quoteAdvice(quoted string) string {
+	return `text goes in double quotes: "` + strings.Trim(quoted, "'") + `"`
 }
 
 // uncalled explains a function that is named where its result was meant.
-func (m mistake) uncalled(e ast.Expr) string {
+func (m mistake) uncalled(e ast.Node) string {
 	f, ok := m.objectOf(e).(*types.Func)
 	if !ok || f.Signature().Results().Len() == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s is a function and must be called; write %s", m.text(e), callOf(m.text(e), f.Signature()))
+	return fmt.Sprintf("%s is a function and must be called; write %s", m.text(e), callOf(m.text(e), f))
 }
 
 // callOf writes a call with the names of the arguments that it must have.
-func callOf(name string, signature *types.Signature) string {
+func callOf(name string, f types.Object) string {
+	signature, ok := f.Type().(*types.Signature)
+	if !ok {
+		return name
+	}
 	var required []string
 	for i := range signature.Params().Len() {
 		if !signature.Variadic() || i < signature.Params().Len()-1 {
@@ -207,7 +250,12 @@ func (m mistake) index() string {
 	}
 	owner, index := m.text(e.X), m.text(e.Index)
 	switch {
+	case m.members(e.X)["Floats"] != nil && strings.ContainsAny(mask(index), "<=>"):
+		return "a table takes no square brackets; choose rows with " + whereExample
 	case m.members(e.X)["Floats"] != nil:
+		if assignment, ok := enclosing[*ast.AssignStmt](m.place); ok && assignment.Lhs[0] == e {
+			return fmt.Sprintf("a table takes no square brackets; to add a column, write %s = %[1]s.With(%s, values)", owner, index)
+		}
 		if !strings.HasPrefix(index, `"`) {
 			index = `"column"`
 		}
