@@ -98,7 +98,7 @@ var habits = []rule{
 	{`(\w+)\[\s*,|(\w+)\[[^\]]*,\s*\]`, `a table takes no square brackets; get a column with ${1}${2}.Floats("column"), and rows with ${1}${2}.Where`},
 	{`\bllm\(\s*(\w+/[^\s,)]+)`, `text goes in double quotes: "${1}"`},
 	{`%%`, "the remainder is %, and math.Mod(x, y) for float64"},
-	{`[(,]\s*(\w+)\s*~\s*(\w+)`, `Go has no formulas; name the columns, as in regress(t, "${1}", "${2}")`},
+	{`\((?:\w+,)?\s*(\w+)\s*~\s*(\w+)`, `Go has no formulas; name the columns, as in regress(t, "${1}", "${2}")`},
 	{`#`, "a comment starts with //, not #"},
 	{`^\s*(if|else|for)\b[^{]*:\s*$`, "a block goes in braces, not after a colon: ${1} ... { ... }"},
 	{`\w\((?:[^{;()]|\((?:[^()]|\([^()]*\))*\))*?\b(\w+)\s*[=:]\s*("_*"|[\w.+-]+)\s*[,)]|^\s*(\w+)\s*=\s*("_*"|[\w.+-]+)\s*,\s*$`,
