@@ -1,0 +1,65 @@
+#!/usr/bin/env bash
+# Times training and prediction, as a cell calls them, beside PyTorch. The first run installs PyTorch, which takes about 6 GB.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source scripts/bench.sh
+
+python=$SILICUS_TOOLS/torch/bin/python
+[ -x "$python" ] || python3 -m venv "$SILICUS_TOOLS/torch"
+"$python" -m pip install --quiet --disable-pip-version-check torch==2.16.0 numpy >&2
+
+cores=$(getconf _NPROCESSORS_ONLN)
+
+# peer PROCESSES FLAGS... prints the decisions a second of so many PyTorch processes together.
+peer() {
+	local processes=$1
+	shift
+	seq "$processes" | xargs -P "$processes" -I{} "$python" bench/training/torch_train.py "$@" |
+		awk '{sum += $1} END {print sum}'
+}
+
+# ours CORES CALL DECISIONS prints the decisions a second of a call, in a fresh folder so that no fit is in the store.
+# Progress goes to a log, which is shown only after a failure.
+ours() {
+	local folder
+	folder=$(mktemp -d "$scratch/cell.XXXXXX")
+	cat >"$folder/cell.go" <<CELL
+players := play(persuasion(), subjects(512, reader()), seed(1))
+test := play(persuasion(), subjects(16, reader()), seed(2))
+few, _ := holdOut(players, 512-32)
+crowd := play(persuasion(), subjects(4096, reader()), seed(3))
+trainedLSTM, trainedTransformer := train(lstm(epochs(1)), test), train(transformer(epochs(1)), test)
+began := time.Now()
+_ = $2
+fmt.Println("speed", float64($3)/time.Since(began).Seconds())
+CELL
+	(cd "$folder" && GOMAXPROCS=$1 "$SILICUS" run cell.go 2>log || ! cat log >&2) | awk '$1 == "speed" {print $2}'
+}
+
+# row LABEL TARGET CORES CALL DECISIONS PEER_FLAGS...
+row() {
+	local theirs mine
+	theirs=$(peer "$3" "${@:6}")
+	mine=$(ours "$3" "$4" "$5")
+	awk -v label="$1" -v target="$2" -v theirs="$theirs" -v mine="$mine" \
+		'BEGIN {printf "| %s | %.0f | %.0f | %.1fx | %s |\n", label, theirs / 1000, mine / 1000, mine / theirs, target}'
+}
+
+# training LABEL TARGET MODEL HIDDEN BATCH
+training() {
+	row "$1" "$2" 1 "train($3(hidden($4), batch($5), epochs(5)), players)" "5*players.Len()" --model "$3" --hidden "$4" --batch "$5"
+}
+
+echo "| Thousand decisions a second | PyTorch | Silicus | Ratio | Target |"
+echo "| --- | ---: | ---: | ---: | ---: |"
+training "LSTM, batch 4" 4x lstm 64 4
+training "LSTM, batch 64" 1.3x lstm 64 64
+training "LSTM, batch 256" 1.3x lstm 64 256
+training "Transformer, batch 4" 3x transformer 64 4
+row "Sweep of LSTMs, batch 4, on $cores cores" 4x "$cores" \
+	"curve(lstm(), few, test, sizes(32), seeds(4*$cores))" "4*$cores*25*few.Len()" --batch 4
+for hidden in 32 50 128; do
+	training "LSTM, hidden $hidden, batch 4" "" lstm "$hidden" 4
+done
+row "LSTM, prediction" "" 1 "predictions(trainedLSTM, crowd)" "crowd.Len()" --predict --batch 256
+row "Transformer, prediction" "" 1 "predictions(trainedTransformer, crowd)" "crowd.Len()" --predict --batch 256 --model transformer
