@@ -6,8 +6,8 @@ import "strings"
 var reasoningTags = [][2]string{{"<think>", "</think>"}, {"<thinking>", "</thinking>"}, {"<reasoning>", "</reasoning>"}, {"[THINK]", "[/THINK]"}}
 
 // WithoutReasoning returns the part of a reply that is meant as the answer: what follows the last
-// closing tag, whose opening tag a chat template may have swallowed, up to any reasoning that never closes.
-// If nothing follows, it is what came before the first opening tag.
+// closing tag, whose opening tag a chat template may have swallowed, or if nothing does, what came before
+// the first opening tag. A reply whose reasoning never closes has no answer.
 func WithoutReasoning(reply string) string {
 	for _, tags := range reasoningTags {
 		opening, closing := tags[0], tags[1]
@@ -15,7 +15,9 @@ func WithoutReasoning(reply string) string {
 		if i := strings.LastIndex(reply, closing); i >= 0 {
 			after = reply[i+len(closing):]
 		}
-		after, _, _ = strings.Cut(after, opening)
+		if strings.Contains(after, opening) {
+			return ""
+		}
 		if before, _, opened := strings.Cut(reply, opening); opened && strings.TrimSpace(after) == "" && !strings.Contains(before, closing) {
 			after = before
 		}

@@ -98,7 +98,11 @@ func (c *conversation) ask(ctx context.Context, answer answerer, prompt lab.Prom
 			c.messages, c.seen, c.unsaid = c.messages[:start], start, lead
 			return reply, rejected, nil
 		default:
-			c.add(provider.Assistant, cmp.Or(rejected.reply, "(no reply)")) // providers refuse an empty message
+			// Providers refuse an empty message, and a model shown its cut-off reply repeats it as if it were whole.
+			if text == "" || rejected.cause == provider.CutOff {
+				text = "(no whole reply)"
+			}
+			c.add(provider.Assistant, text)
 			c.add(provider.User, cmp.Or(prompt.Fill(lab.Retry, "reason", rejected.reason, "question", question), question))
 		}
 	}
@@ -112,7 +116,7 @@ func judge(stop, text string, accept acceptor) *rejection {
 	case stop == provider.Refused:
 		return &rejection{provider.Refused, "it was a refusal", text}
 	case stop != provider.Done:
-		return &rejection{provider.CutOff, "it was too long, and was cut off at the limit", lab.Excerpt(text, 200)} // or it would fill the context
+		return &rejection{provider.CutOff, "it was too long, and was cut off at the limit", text}
 	case text == "":
 		return &rejection{Unreadable, "it was empty", text}
 	}

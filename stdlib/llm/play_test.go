@@ -132,6 +132,7 @@ func TestBadRepliesAreAskedAgainAndThenRecorded(t *testing.T) {
 			if again := r.server.Requests()[3].Last(); !strings.Contains(again, strings.TrimSuffix(reason, ", which maxTokens(n) raises")) {
 				t.Errorf("asked again with %q, which lacks the reason %q", again, reason)
 			}
+			same(t, strings.Contains(r.server.Requests()[1].Body, cutOff.Text), false)
 			first, last := r.server.Requests()[0].Texts(), r.server.Requests()[5].Texts()
 			same(t, last[:len(last)-1], append(first, split(20).Text))
 			same(t, r.play(rounds(3), 1, 0).Origins()[0].Failures, played.Origins()[0].Failures)

@@ -6,10 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 )
 
-// The columns of a reply come first, so that replaying does not read the long ones.
+// The index holds a whole reply, so that replaying a conversation reads a page or two and none of the long columns.
 const callsSchema = `
 CREATE TABLE IF NOT EXISTS calls (
 	thread INTEGER NOT NULL, key INTEGER NOT NULL, id INTEGER NOT NULL,
@@ -19,7 +18,7 @@ CREATE TABLE IF NOT EXISTS calls (
 	time INTEGER NOT NULL, millis INTEGER NOT NULL, cached INTEGER NOT NULL,
 	head INTEGER NOT NULL, tail INTEGER NOT NULL, middle TEXT NOT NULL, response TEXT NOT NULL
 ) STRICT;
-CREATE INDEX IF NOT EXISTS calls_by_thread ON calls (thread, key)`
+CREATE INDEX IF NOT EXISTS replies ON calls (thread, ` + replyColumns + ")"
 
 const (
 	replyColumns = "key, id, stop, version, input, output, dollars, text, probabilities"
@@ -73,11 +72,16 @@ func (s *Store) Replies(ctx context.Context, thread int64) (map[int64]Reply, err
 	if err := s.ensure(callsSchema); err != nil {
 		return nil, err
 	}
-	var r Reply
-	replies, fields := map[int64]Reply{}, r.fields()
-	return replies, s.query(ctx, "SELECT "+replyColumns+" FROM calls WHERE thread = ? ORDER BY key DESC, rowid DESC", []any{thread}, func(rows *sql.Rows) error {
+	var (
+		r          Reply
+		row, first int64
+	)
+	replies, fields := map[int64]Reply{}, append(r.fields(), &row)
+	return replies, s.query(ctx, "SELECT "+replyColumns+", rowid FROM calls WHERE thread = ? ORDER BY key", []any{thread}, func(rows *sql.Rows) error {
 		err := rows.Scan(fields...)
-		replies[r.Key] = r
+		if _, twice := replies[r.Key]; !twice || row < first {
+			replies[r.Key], first = r, row
+		}
 		return err
 	})
 }
@@ -93,7 +97,7 @@ func (s *Store) AddCalls(calls ...Call) (outranked int, err error) {
 		for i := range calls {
 			c := &calls[i]
 			var first int64
-			err := tx.scan("SELECT id FROM calls WHERE thread = ? AND key = ? ORDER BY rowid LIMIT 1", []any{c.Thread, c.Key}, &first)
+			err := tx.scan("SELECT id FROM calls WHERE thread = ? AND key = ? ORDER BY +rowid LIMIT 1", []any{c.Thread, c.Key}, &first)
 			if err == nil && first != c.ID {
 				outranked++
 				err = tx.scan("SELECT id FROM calls WHERE thread = ? AND key = ? AND id = ?", []any{c.Thread, c.Key, c.ID}, &first)
@@ -137,6 +141,3 @@ func (s *Store) Calls(ctx context.Context, conversation Conversation) ([]Call, e
 	slices.Reverse(calls)
 	return calls, nil
 }
-
-// Sent returns the time at which the call was sent.
-func (c Call) Sent() time.Time { return time.UnixMilli(c.Time).UTC() }

@@ -57,11 +57,11 @@ func read(ctx context.Context, archive *zip.Reader, open Store) (*table.Table, s
 		r.files, _ = fs.Sub(archive, path.Dir(nested[0]))
 	}
 	var m manifest
-	switch err := each(r, manifestFile, func(found manifest) error { m = found; return nil }); {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, "", fmt.Errorf("it has no %s, so it is not a study; unzip it and load a file from it", manifestFile)
+	switch err := each(r, manifestFile, func(raw json.RawMessage) error { return json.Unmarshal(raw, &m) }); {
 	case m.Format > Version:
 		return nil, "", fmt.Errorf("it has format %d, and this Silicus knows only up to %d; update Silicus", m.Format, Version)
+	case errors.Is(err, fs.ErrNotExist), err == nil && m.Format < 1:
+		return nil, "", fmt.Errorf("it has no %s by Silicus, so it is not a study; unzip it and load a file from it", manifestFile)
 	case err != nil:
 		return nil, "", err
 	}

@@ -46,18 +46,9 @@ func Reasons(name string) bool {
 	return name >= "o1" && name < "o:"
 }
 
+// chatParams leaves the messages to the tap.
 func chatParams(c *Client, r Request) openai.ChatCompletionNewParams {
-	params := openai.ChatCompletionNewParams{Model: c.Name, Messages: make([]openai.ChatCompletionMessageParamUnion, len(r.Messages))}
-	for i, m := range r.Messages {
-		switch m.Role {
-		case System:
-			params.Messages[i] = openai.SystemMessage(m.Text)
-		case User:
-			params.Messages[i] = openai.UserMessage(m.Text)
-		default:
-			params.Messages[i] = openai.AssistantMessage(m.Text)
-		}
-	}
+	params := openai.ChatCompletionNewParams{Model: c.Name, Messages: []openai.ChatCompletionMessageParamUnion{}}
 	if c.Temperature != nil {
 		params.Temperature = openai.Float(*c.Temperature)
 	}

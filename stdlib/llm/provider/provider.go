@@ -212,7 +212,7 @@ func (c *Client) key() (string, error) {
 // Call sends one request. The exchange holds whatever went over the wire, also after an error.
 func (c *Client) Call(ctx context.Context, r Request) (*Exchange, Reply, error) {
 	key, err := c.key()
-	x := &Exchange{client: c, key: key}
+	x := &Exchange{client: c, key: key, messages: r.Messages}
 	if err != nil {
 		return x, Reply{}, err
 	}

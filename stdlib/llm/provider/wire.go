@@ -2,6 +2,7 @@ package provider
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
@@ -27,10 +28,11 @@ type Exchange struct {
 	URL               string
 	Request, Response []byte // the bodies
 
-	client *Client
-	key    string
-	status int
-	header http.Header
+	client   *Client
+	messages []Message
+	key      string
+	status   int
+	header   http.Header
 }
 
 type exchangeKey struct{}
@@ -62,7 +64,7 @@ func (tap) RoundTrip(built *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	if body, err = withParameters(body, x.client.Parameters); err != nil {
+	if body, err = withParameters(withMessages(body, x.messages), x.client.Parameters); err != nil {
 		return nil, err
 	}
 	address := *built.URL
@@ -105,6 +107,18 @@ func (x *Exchange) withoutKey(text []byte) []byte {
 		return text
 	}
 	return bytes.ReplaceAll(text, []byte(x.key), []byte("[key]"))
+}
+
+// withMessages fills in a request's empty list of messages. OpenAI's SDK would scan each
+// message five times over, which took as long as all the rest of a call.
+func withMessages(body []byte, messages []Message) []byte {
+	const field = `"messages":`
+	before, after, empty := bytes.Cut(body, []byte(field+"[]"))
+	if !empty {
+		return body
+	}
+	list, _ := json.Marshal(messages) // only strings
+	return slices.Concat(before, []byte(field), list, after)
 }
 
 func withParameters(body []byte, parameters map[string]any) (_ []byte, err error) {

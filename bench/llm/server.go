@@ -1,0 +1,26 @@
+// Server answers every chat request at once with an allocation, and prints its address. It is not a model.
+package main
+
+import (
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"runtime/debug"
+
+	"github.com/silicus-lab/silicus/stdlib/llm/llmtest"
+)
+
+func main() {
+	debug.SetGCPercent(1000) // it shares the cores with what is being measured
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("http://%s/v1\n", listener.Addr())
+	log.Fatal(http.Serve(listener, llmtest.Handler(func(llmtest.Request) llmtest.Reply {
+		a := rand.N(101)
+		return llmtest.Reply{Text: fmt.Sprintf("I put %d points in asset A and %d points in asset B.", a, 100-a)}
+	})))
+}
