@@ -50,7 +50,7 @@ const Retry = "retry"
 
 // WithRetry returns a prompt with the default [Retry] part added.
 func WithRetry(p Prompt) Prompt {
-	retry := Part{Name: Retry, Text: "That reply cannot be used: {reason}. Please answer again.\n\n{question}", Placeholders: []string{"reason", "question"}}
+	retry := Part{Name: Retry, Text: "Your last reply cannot be used: {reason}. Please answer again.\n\n{question}", Placeholders: []string{"reason", "question"}}
 	return Prompt{append(slices.Clip(p.Parts), retry)}
 }
 

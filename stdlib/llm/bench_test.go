@@ -2,7 +2,6 @@ package llm
 
 import (
 	"net/http/httptest"
-	"os"
 	"testing"
 
 	"github.com/silicus-lab/silicus/stdlib/llm/llmtest"
@@ -14,9 +13,6 @@ func benchmark(b *testing.B, r *rig, before func()) {
 	server := httptest.NewServer(llmtest.Handler(bySeed))
 	defer server.Close()
 	r.Endpoint = server.URL
-	if u := os.Getenv("EP"); u != "" {
-		r.Endpoint = u
-	} //TMP
 	must(r.try(b.Context(), rounds(benchRounds), benchSubjects))
 	for b.Loop() {
 		before()

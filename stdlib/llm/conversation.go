@@ -78,7 +78,8 @@ func (r *rejection) failure(subject string, round int, where string) *table.Fail
 func (c *conversation) ask(ctx context.Context, answer answerer, prompt lab.Prompt, lead, question string, round int, accept acceptor) (store.Reply, *rejection, error) {
 	start := len(c.messages)
 	lead, c.unsaid = paragraphs(c.unsaid, lead), ""
-	c.add(provider.User, cmp.Or(paragraphs(lead, question), "?"))
+	asked := provider.Message{Role: provider.User, Text: cmp.Or(paragraphs(lead, question), "?")}
+	c.messages = append(c.messages, asked)
 	for attempt := 1; ; attempt++ {
 		reply, err := answer(ctx, c, turn{round, attempt})
 		if err != nil {
@@ -89,22 +90,27 @@ func (c *conversation) ask(ctx context.Context, answer answerer, prompt lab.Prom
 		if reply.Stop == noProbabilities || c.probabilities && reply.Probabilities == "" && text != "" && reply.Stop != provider.Refused {
 			return reply, nil, lab.ErrNoProbabilities
 		}
-		switch rejected := judge(reply.Stop, text, accept); {
+		rejected := judge(reply.Stop, text, accept)
+		switch {
 		case rejected == nil:
-			c.messages, c.seen = c.messages[:start+1], start+1
+			c.messages, c.seen = append(c.messages[:start], asked), start+1
 			c.add(provider.Assistant, text)
 			return reply, nil, nil
 		case attempt == Attempts:
 			c.messages, c.seen, c.unsaid = c.messages[:start], start, lead
 			return reply, rejected, nil
-		default:
-			// Providers refuse an empty message, and a model shown its cut-off reply repeats it as if it were whole.
-			if text == "" || rejected.cause == provider.CutOff {
-				text = "(no whole reply)"
-			}
-			c.add(provider.Assistant, text)
-			c.add(provider.User, cmp.Or(prompt.Fill(lab.Retry, "reason", rejected.reason, "question", question), question))
 		}
+		retry := cmp.Or(prompt.Fill(lab.Retry, "reason", rejected.reason, "question", question), question, "?")
+		if text == "" || rejected.cause == provider.CutOff {
+			// The reply is left out: providers refuse an empty one, and a model repeats a cut-off one as if it were whole.
+			if !strings.Contains(retry, question) {
+				retry = paragraphs(question, retry)
+			}
+			c.messages, c.seen, retry = c.messages[:start], start, paragraphs(lead, retry)
+		} else {
+			c.add(provider.Assistant, text)
+		}
+		c.add(provider.User, retry)
 	}
 }
 

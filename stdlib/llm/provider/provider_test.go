@@ -71,7 +71,7 @@ func TestRequestsFollowEachProvidersForm(t *testing.T) {
 		{"openrouter/anthropic/m", "https://openrouter.ai/api/v1/chat/completions", "Authorization", "Bearer secret-of-openrouter",
 			`{"model":"anthropic/m","messages":` + messages + `,"max_tokens":100,"temperature":0,"provider":{"require_parameters":true},
 			"plugins":[{"id":"context-compression","enabled":false}],"cache_control":{"type":"ephemeral"}}`},
-		{"anthropic/m", "https://api.anthropic.com/v1/messages", "X-Api-Key", "secret-of-anthropic",
+		{"anthropic/m", "https://api.anthropic.com/v1/messages", "Authorization", "Bearer secret-of-anthropic",
 			`{"model":"m","max_tokens":100,"temperature":0,"cache_control":{"type":"ephemeral"},"system":[{"type":"text","text":"S"}],"messages":[
 			{"role":"user","content":[{"type":"text","text":"U"}]},{"role":"assistant","content":[{"type":"text","text":"A"}]},{"role":"user","content":[{"type":"text","text":"V"}]}]}`},
 		{"gemini/m", "https://generativelanguage.googleapis.com/v1beta/models/m:generateContent", geminiKeyHeader, "secret-of-gemini",
