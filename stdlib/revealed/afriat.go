@@ -16,8 +16,8 @@ func Afriat(ctx context.Context, c Choices) (ccei float64, garp bool, err error)
 
 // violation returns the CCEI and, if GARP fails, an arc on a cycle that is to blame for it.
 func (g graph) violation(ctx context.Context) (ccei float64, culprit arc, violated bool, err error) {
-	if ccei, culprit = g.bottleneck(ctx, strictLimit); ccei < strictLimit {
-		return ccei, culprit, true, ctx.Err()
+	if ccei, culprit = g.bottleneck(ctx, weakLimit); ccei != strictLimit {
+		return min(ccei, 1), culprit, ccei < 1, ctx.Err()
 	}
 	tangles, err := g.tangles(ctx)
 	for _, tangle := range tangles {
@@ -32,6 +32,9 @@ func (g graph) violation(ctx context.Context) (ccei float64, culprit arc, violat
 //
 // It searches depth first along arcs below the limit. Each cycle that closes lowers the limit to its
 // largest ratio. A rejected arc stays rejected, so each round keeps its place in its scan.
+//
+// A search from weakLimit passes over ties between equal bundles, which no violation needs, and
+// drops to strictLimit at any other tie. So if it ends at weakLimit, GARP holds.
 func (g graph) bottleneck(ctx context.Context, limit float64) (float64, arc) {
 	type state struct {
 		scanned, depth int     // depth counts from 1, and is 0 off the path
@@ -61,7 +64,13 @@ func (g graph) bottleneck(ctx context.Context, limit float64) (float64, arc) {
 			path = path[:len(path)-1]
 			continue
 		}
-		if states[i].ratio = g.ratio(i, j); states[j].depth == 0 {
+		if states[i].ratio = g.ratio(i, j); states[i].ratio >= strictLimit {
+			if states[i].scanned++; !g.sameBundle(i, j) {
+				limit = strictLimit
+			}
+			continue
+		}
+		if states[j].depth == 0 {
 			enter(j)
 			continue
 		}

@@ -51,8 +51,8 @@ func FitDA(ctx context.Context, c Choices, m Method) (Fit, error) {
 	if m == LeastSquares {
 		resolution = 1e-5 * max(c.Quantities[0], c.Quantities[1])
 	}
-	rival := leastAround(f, best.point, 0.1) / float64(c.Len())
-	fit.Identified = math.Abs(math.Sqrt(rival)-math.Sqrt(fit.Loss)) > resolution
+	asGood := math.Sqrt(fit.Loss) + resolution
+	fit.Identified = !reachesAround(f, best.point, 0.1, asGood*asGood*float64(c.Len()))
 	return fit, ctx.Err()
 }
 

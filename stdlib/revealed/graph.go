@@ -32,7 +32,7 @@ func newGraph(c Choices) graph {
 	return g
 }
 
-func (g graph) ratio(i, j int) float64 {
+func (g *graph) ratio(i, j int) float64 {
 	var sum float64
 	for at := 0; at < len(g.tails); at += g.n {
 		sum += float64(g.tails[at+i] * g.heads[at+j])
@@ -51,15 +51,13 @@ func (g *graph) next(i, j int, limit float64) int {
 	return j
 }
 
-// firstBelow returns the first j with a*xs[j] + b*ys[j] < limit, or len(xs).
-func firstBelow(a, b, limit float64, xs, ys []float64) int {
-	ys = ys[:len(xs)]
-	for j, x := range xs {
-		if float64(a*x)+float64(b*ys[j]) < limit {
-			return j
+func (g *graph) sameBundle(i, j int) bool {
+	for at := 0; at < len(g.heads); at += g.n {
+		if g.heads[at+i] != g.heads[at+j] {
+			return false
 		}
 	}
-	return len(xs)
+	return true
 }
 
 // scratch returns a copy whose rounds may be closed.

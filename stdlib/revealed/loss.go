@@ -1,7 +1,9 @@
 package revealed
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"sync"
 )
 
@@ -38,8 +40,10 @@ func squaredWaste(c Choices) loss {
 		unit := dear / c.Cost(i, i)
 		rounds[i] = round{math.Log(min(x[0], x[1]) * unit), math.Log(max(x[0], x[1]) * unit), math.Log(dear / cheap), math.Log(dear / (cheap + dear))}
 	}
+	// Steep budgets first: they cost a bad fit the most, and those with the optimum at the kink come in one run.
+	slices.SortFunc(rounds, func(x, y round) int { return cmp.Compare(y.slope, x.slope) })
 	curves := tabulated()
-	softplus, decay := &curves.softplus, &curves.decay
+	softplus, lost := &curves.softplus, &curves.lost
 	return func(at point, limit float64) (sum float64) {
 		b, rho := at.b, at.rho()
 		a := 1 - rho
@@ -52,67 +56,80 @@ func squaredWaste(c Choices) loss {
 			return sum
 		}
 		overA, overRho := 1/a, 1/rho
-		kink := (max(-b, 0) + softplus.at(math.Abs(b))) * overA
-		for i := 0; i < len(rounds) && sum <= limit; i++ {
-			r := &rounds[i]
-			z := a*(r.high-r.low) - b
-			chosen := r.low
-			if z > 0 {
-				chosen = r.high - b*overA
+		kink := softplus.at(-b) * overA
+		var shortfalls [8]float64
+		for rest := rounds; len(rest) > 0 && sum <= limit; {
+			// Short loops let the processor overlap the rounds.
+			some := rest[:min(len(rest), len(shortfalls))]
+			for i := range some {
+				r := &some[i]
+				if r.slope <= b {
+					shortfalls[i] = r.safe + kink
+				} else if z := (r.slope-b)*overRho - r.slope; z*z < curveEnd*curveEnd {
+					shortfalls[i] = softplus.at(z) * rho * overA
+				} else {
+					shortfalls[i] = max(z, 0) * rho * overA
+				}
 			}
-			chosen += softplus.at(math.Abs(z)) * overA
-			best := r.safe + kink
-			if r.slope > b {
-				z = (r.slope-b)*overRho - r.slope
-				best = (0.5*(z+math.Abs(z)) + softplus.at(math.Abs(z))) * rho * overA
+			for i := range some {
+				r := &some[i]
+				if z := a*(r.high-r.low) - b; z*z < curveEnd*curveEnd {
+					shortfalls[i] -= r.low + softplus.at(z)*overA
+				} else if z > 0 {
+					shortfalls[i] -= r.high - b*overA
+				} else {
+					shortfalls[i] -= r.low
+				}
 			}
-			waste := 1 - decay.at(math.Abs(best-chosen))
-			sum += waste * waste
+			for _, shortfall := range shortfalls[:len(some)] {
+				waste := 1.0
+				if shortfall < curveEnd {
+					waste = lost.at(shortfall)
+				}
+				sum += waste * waste
+			}
+			rest = rest[len(some):]
 		}
 		return sum
 	}
 }
 
-// A curve is a function that falls to 0 along the positive axis, held as Taylor polynomials.
+// A curve is a smooth function from -curveEnd to curveEnd, held as Taylor polynomials.
 // It is several times faster than math.Exp and math.Log1p, and within 1e-11 of them.
-type curve [curveSteps * curveEnd][5]float64
+type curve [2048][5]float64
 
 const (
 	curveSteps = 32 // polynomials for each unit
-	curveEnd   = 32
+	curveEnd   = 31.0
 )
 
 func (c *curve) at(x float64) float64 {
-	if !(x < curveEnd) {
-		return 0
-	}
-	x *= curveSteps
-	i := int(x)
-	k, t := &c[i%len(c)], x-float64(i)-0.5
-	return k[0] + t*k[1] + t*t*(k[2]+t*k[3]+t*t*k[4])
+	// The sum rounds x to a step, and leaves the step's number in its lowest bits.
+	const shift = 1.5 * (1 << 52) / curveSteps
+	rounded := x + shift
+	k, t := &c[math.Float64bits(rounded)%2048], x-(rounded-shift)
+	return k[0] + t*(k[1]+t*(k[2]+t*(k[3]+t*k[4])))
 }
 
 func (c *curve) fill(derivatives func(x float64) [5]float64) {
-	for i := range c {
-		scale := 1.0
-		for order, derivative := range derivatives((float64(i) + 0.5) / curveSteps) {
-			c[i][order] = derivative * scale
-			scale /= curveSteps * float64(order+1)
+	for step := -len(c) / 2; step < len(c)/2; step++ {
+		for order, derivative := range derivatives(float64(step) / curveSteps) {
+			c[(step+len(c))%len(c)][order] = derivative / [...]float64{1, 1, 2, 6, 24}[order]
 		}
 	}
 }
 
-// tabulated returns log(1 + exp(-x)) and exp(-x).
-var tabulated = sync.OnceValue(func() *struct{ softplus, decay curve } {
-	curves := new(struct{ softplus, decay curve })
+// tabulated returns log(1 + exp(x)) and 1 - exp(-x).
+var tabulated = sync.OnceValue(func() *struct{ softplus, lost curve } {
+	curves := new(struct{ softplus, lost curve })
 	curves.softplus.fill(func(x float64) [5]float64 {
-		s := 1 / (1 + math.Exp(x))
+		s := 1 / (1 + math.Exp(-x))
 		v := s * (1 - s)
-		return [5]float64{math.Log1p(math.Exp(-x)), -s, v, v * (2*s - 1), v * (1 - 6*v)}
+		return [5]float64{math.Log1p(math.Exp(x)), s, v, v * (1 - 2*s), v * (1 - 6*v)}
 	})
-	curves.decay.fill(func(x float64) [5]float64 {
+	curves.lost.fill(func(x float64) [5]float64 {
 		e := math.Exp(-x)
-		return [5]float64{e, -e, e, -e, e}
+		return [5]float64{1 - e, e, -e, e, -e}
 	})
 	return curves
 })

@@ -32,14 +32,14 @@ func (p point) towards(q point, share float64) point {
 
 func (p point) distance(q point) float64 { return max(math.Abs(p.b-q.b), math.Abs(p.s-q.s)) }
 
-const gridSize = 18
+const gridSize = 14
 
 // A grid covers the range of the estimates, most finely where people are found.
 type grid [gridSize]point
 
 var searchGrid = sync.OnceValue(func() *grid {
-	betas := [gridSize]float64{MinBeta, -0.98, -0.9, -0.75, -0.55, -0.35, -0.17, 0, 0.17, 0.4, 0.7, 1.1, 1.7, 2.6, 4, 6.5, 11, MaxBeta}
-	rhos := [gridSize]float64{MinRho, 0.03, 0.08, 0.15, 0.25, 0.38, 0.53, 0.7, 0.88, 1.1, 1.5, 2.3, 4, 7, 12, 21, 36, MaxRho}
+	betas := [gridSize]float64{MinBeta, -0.95, -0.75, -0.5, -0.23, 0, 0.25, 0.6, 1.1, 1.9, 3.2, 5.5, 10, MaxBeta}
+	rhos := [gridSize]float64{MinRho, 0.05, 0.13, 0.25, 0.42, 0.62, 0.86, 1.25, 2.2, 4.5, 9, 17, 32, MaxRho}
 	var g grid
 	for i := range g {
 		g[i] = pointOf(betas[i], rhos[i])
@@ -81,7 +81,7 @@ func (g *grid) starts(f loss) []simplex {
 	least := math.Inf(1)
 	for k := range gridSize * gridSize {
 		// Starting in the middle finds a low limit early, which cuts the other sums short.
-		i, j := (k/gridSize+7)%gridSize, (k+6)%gridSize
+		i, j := (k/gridSize+5)%gridSize, (k+4)%gridSize
 		if losses[i][j] = f(point{g[i].b, g[j].s}, behind*least); losses[i][j] < least {
 			least = losses[i][j]
 		}
@@ -90,7 +90,8 @@ func (g *grid) starts(f loss) []simplex {
 	for i := range gridSize {
 		for j, here := range losses[i] {
 			up, down, left, right := max(i-1, 0), min(i+1, gridSize-1), max(j-1, 0), min(j+1, gridSize-1)
-			if here > behind*least || min(losses[up][j], losses[down][j], losses[i][left], losses[i][right]) < here {
+			beaten := func(row [gridSize]float64) bool { return min(row[left], row[j], row[right]) < here }
+			if here > behind*least || slices.ContainsFunc(losses[up:down+1], beaten) {
 				continue
 			}
 			p := point{g[i].b, g[j].s}
@@ -149,40 +150,43 @@ func (s *simplex) descend(at func(p point, limit float64) vertex, size float64) 
 	}
 }
 
-// leastAround returns the least loss on a circle, within the grid, by golden sections around each dip.
-func leastAround(f loss, centre point, radius float64) float64 {
+// reachesAround reports whether the loss falls to level on a circle, within the grid. It takes golden sections of each dip.
+func reachesAround(f loss, centre point, radius, level float64) bool {
 	const (
-		angles = 12
+		angles = 8
 		step   = 2 * math.Pi / angles
 		golden = 2 - math.Phi
 	)
+	type probe struct{ angle, loss float64 }
 	g := searchGrid()
-	at := func(angle float64) float64 {
+	at := func(angle float64) probe {
 		sin, cos := math.Sincos(angle)
 		if p := (point{centre.b + radius*cos, centre.s + radius*sin}); g.inside(p) == p {
-			return f(p, math.Inf(1))
+			return probe{angle, f(p, math.Inf(1))}
 		}
-		return math.Inf(1)
+		return probe{angle, math.MaxFloat64}
 	}
-	var losses [angles]float64
-	for i := range losses {
-		losses[i] = at(float64(i) * step)
+	var ring [angles]float64
+	for i := range ring {
+		ring[i] = at(float64(i) * step).loss
 	}
-	least := math.Inf(1)
-	for i, dip := range losses {
-		if math.IsInf(dip, 1) || dip > min(losses[(i+1)%angles], losses[(i+angles-1)%angles]) {
+	for i := range ring {
+		dip := probe{float64(i) * step, ring[i]}
+		near, far := probe{dip.angle - step, ring[(i+angles-1)%angles]}, probe{dip.angle + step, ring[(i+1)%angles]}
+		if dip.loss == math.MaxFloat64 || dip.loss > min(near.loss, far.loss) {
 			continue
 		}
-		angle := float64(i) * step
-		for near, far := angle-step, angle+step; math.Abs(far-near) > 1e-4; {
-			probe := angle + golden*(far-angle)
-			if value := at(probe); value < dip {
-				near, angle, dip = angle, probe, value
+		// A convex dip sinks no further than twice the rise of its sides.
+		for dip.loss > level && dip.loss-2*(max(near.loss, far.loss)-dip.loss) <= level && math.Abs(far.angle-near.angle) > 1e-5 {
+			if next := at(dip.angle + golden*(far.angle-dip.angle)); next.loss < dip.loss {
+				near, dip = dip, next
 			} else {
-				near, far = probe, near
+				near, far = next, near
 			}
 		}
-		least = min(least, dip)
+		if dip.loss <= level {
+			return true
+		}
 	}
-	return least
+	return false
 }
