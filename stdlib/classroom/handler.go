@@ -14,8 +14,6 @@ import (
 	"sync"
 
 	"golang.org/x/time/rate"
-
-	"github.com/silicus-lab/silicus/stdlib/lab"
 )
 
 //go:embed page
@@ -132,7 +130,11 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request, name string) (er
 	}
 	fresh := false
 	if s != nil {
-		defer func(pace *rate.Limiter) { _ = fresh || pace.Allow() }(s.pace)
+		defer func(pace *rate.Limiter) {
+			if !fresh {
+				pace.Allow()
+			}
+		}(s.pace)
 	}
 	switch r.Method + " " + name {
 	case "GET state":
@@ -146,15 +148,12 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request, name string) (er
 		}
 		s, err = c.join(secret, body.Nickname)
 	case "POST answer":
-		body := struct {
-			Step int
-			lab.Answer
-		}{Step: -1}
+		body := reply{Step: -1}
 		if s == nil {
 			return refusal{http.StatusForbidden, "You have no seat in this class."}
 		}
 		if err = decode(w, r, &body); err == nil {
-			fresh, err = c.answer(s, body.Step, body.Answer)
+			fresh, err = c.answer(s, body)
 		}
 	default:
 		return serveFile(w, r, name, secret)
@@ -169,7 +168,7 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request, name string) (er
 	return err
 }
 
-// fail ends the wait for a class whose game has panicked, and takes no more answers.
+// fail ends the wait for a class whose game has panicked.
 func (c *Class) fail(p any) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()

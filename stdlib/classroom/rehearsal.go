@@ -35,7 +35,7 @@ type seatedSession struct {
 }
 
 func (s seatedSession) Answer(a lab.Answer) error {
-	_, err := s.class.answer(s.student, len(s.student.Answers), a)
+	_, err := s.class.answer(s.student, reply{len(s.student.Answers), s.student.mark(), a})
 	return err
 }
 

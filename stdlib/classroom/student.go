@@ -26,7 +26,7 @@ const MaxNickname = 40
 type student struct {
 	mu sync.Mutex // guards Answers, session, view and result
 	store.Student
-	session lab.Session // nil until the seat is stored
+	session lab.Session // nil if the student cannot play
 	view    json.RawMessage
 	result  []string
 
@@ -93,8 +93,8 @@ func shows(view json.RawMessage, stored string) bool {
 	return true
 }
 
-func hashOf(secret string) string {
-	sum := sha256.Sum256([]byte(secret))
+func hashOf(text string) string {
+	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:])
 }
 
@@ -174,8 +174,19 @@ func (c *Class) kept(err error) error {
 	return nil
 }
 
-// answer records a student's answer number step, from 0, and reports whether that was new. One that is sent again changes nothing.
-func (c *Class) answer(s *student, step int, a lab.Answer) (fresh bool, err error) {
+// A reply is a student's answer to one question.
+type reply struct {
+	Step int    // the number of earlier answers
+	Seen string // the question's mark, in case the game has been changed since the page showed it
+	lab.Answer
+}
+
+// mark identifies the present question.
+func (s *student) mark() string { return hashOf(string(s.view))[:12] }
+
+// answer records a reply, and reports whether it was new. One that is sent again changes nothing.
+func (c *Class) answer(s *student, r reply) (fresh bool, err error) {
+	step, a := r.Step, r.Answer
 	c.gate.RLock()
 	defer c.gate.RUnlock()
 	s.mu.Lock()
@@ -185,13 +196,16 @@ func (c *Class) answer(s *student, step int, a lab.Answer) (fresh bool, err erro
 		return false, nil
 	case c.stopped:
 		return false, errEnded
-	case step != len(s.Answers) || s.session == nil:
+	case step != len(s.Answers) || s.session == nil || r.Seen != s.mark():
 		return false, refusal{http.StatusConflict, "That is not the present round."}
 	case a.Millis < 0:
 		return false, refusal{http.StatusUnprocessableEntity, "A reaction time cannot be negative."}
 	}
 	a.Millis = math.Ceil(a.Millis)
-	if err := s.session.Answer(a); err != nil {
+	session := s.session
+	s.session = nil // stays so if the game panics, which leaves the session unusable
+	err = session.Answer(a)
+	if s.session = session; err != nil {
 		return false, refusal{http.StatusUnprocessableEntity, "That answer does not count: " + err.Error() + "."}
 	}
 	record := store.ClassAnswer{View: string(s.view), Values: a.Values, Millis: a.Millis}
@@ -214,6 +228,7 @@ type state struct {
 	Game     string          `json:"game"`
 	Nickname string          `json:"nickname,omitempty"` // empty before joining
 	Step     int             `json:"step"`               // the number of answers given
+	Seen     string          `json:"seen,omitempty"`
 	View     json.RawMessage `json:"view,omitempty"`
 	Done     bool            `json:"done"`  // this student has finished
 	Ended    bool            `json:"ended"` // the class has
@@ -232,7 +247,7 @@ func (c *Class) state(s *student) (state, error) {
 	if s.session == nil {
 		return st, nil
 	}
-	st.Nickname, st.Step, st.View, st.Done = s.Nickname, len(s.Answers), s.view, s.session.Done()
+	st.Nickname, st.Step, st.Seen, st.View, st.Done = s.Nickname, len(s.Answers), s.mark(), s.view, s.session.Done()
 	if (st.Done || st.Ended) && st.Step > 0 && s.result == nil {
 		t, err := c.gather(c.origin, s)
 		if err == nil {

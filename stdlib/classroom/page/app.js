@@ -57,13 +57,12 @@ async function refresh() {
 }
 
 function render(next) {
-  const same = state && ["nickname", "step", "done", "ended", "game"].every((field) => state[field] === next[field]);
-  if (same && JSON.stringify(state.view) === JSON.stringify(next.view)) return;
+  if (state && ["game", "nickname", "step", "seen", "ended"].every((field) => state[field] === next[field])) return;
   const live = Boolean(state) && next.step === state.step + 1;
   state = next;
   find("#class").textContent = next.class;
   find("#player").textContent = next.nickname ?? "";
-  const answer = (values, millis) => send("answer", { step: next.step, values, millis });
+  const answer = (values, millis) => send("answer", { step: next.step, seen: next.seen, values, millis });
   if (next.game === "persuasion" && next.done && live) showHotel(next, answer, () => showResult(next));
   else if (next.done || next.ended) showResult(next);
   else if (!next.nickname) showJoin(next);

@@ -17,7 +17,7 @@ export function show(template, texts = {}) {
 // A memo outlasts a reload where the browser allows it. Nothing but timing depends on it.
 const memos = new Map();
 
-export function memo(name, value) {
+function memo(name, value) {
   const key = location.pathname + name;
   if (value !== undefined) memos.set(key, value);
   try {
@@ -28,11 +28,13 @@ export function memo(name, value) {
   }
 }
 
-export const wasAsked = (state) => memo("asked")?.question === `${state.nickname} ${state.step}`;
+const questionOf = ({ nickname, step, seen }) => `${nickname} ${step} ${seen}`;
+
+export const wasAsked = (state) => memo("asked")?.question === questionOf(state);
 
 // stopwatch gives the milliseconds since the present question was first shown.
 export function stopwatch(state) {
-  if (!wasAsked(state)) memo("asked", { question: `${state.nickname} ${state.step}`, at: Date.now() });
+  if (!wasAsked(state)) memo("asked", { question: questionOf(state), at: Date.now() });
   const start = performance.now() - Math.max(0, Date.now() - memo("asked").at);
   return () => Math.max(1, Math.round(performance.now() - start));
 }
