@@ -94,6 +94,14 @@ function poll() {
   if (state && !state.done && !busy && !document.hidden) refresh();
 }
 
+// The second half of a double tap must not press whatever the next screen has in that place.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")) {
+    event.stopPropagation();
+    event.preventDefault();
+  }
+}, true);
+
 setInterval(poll, pollInterval);
 document.addEventListener("visibilitychange", poll);
 send("state");

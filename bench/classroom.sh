@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Has 500 simulated phones play at once, kills the kernel midway, and checks every answer. All on loopback.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source scripts/bench.sh
+go build -o "$scratch/classroom" ./bench/classroom
+"$scratch/classroom" "$SILICUS" "$scratch"
