@@ -26,6 +26,9 @@ func init() {
 			"The column garp says whether they do at the full budget; a tie can break that at an index of 1. It takes any number of goods.",
 	), measure("axioms", portfolio.Axioms,
 		"Says whether each subject satisfies the generalised, weak and strong axioms of revealed preference: garp, warp and sarp. It takes any number of goods.",
+	), measure("cycles", portfolio.Cycles,
+		"Gives the rounds behind each subject's violation of GARP. In each, the subject passed over the bundle of the round next, "+
+			"which cost only this share of what was spent; the largest cost is the CCEI.",
 	), measure("deut", portfolio.DEUT,
 		"Gives each subject's deviation from risk-averse expected utility, after Echenique, Imai and Saito. It is 0 for a maximiser of expected utility.",
 	), measure("dominance", portfolio.Dominance,
@@ -52,6 +55,14 @@ func init() {
 		name: "draws", topic: topic, params: "n", fn: optionOf[int]("draws"),
 		doc:     "Sets the number of random samples: bootstrap samples in fitDA, and random choosers in bronars.",
 		example: `fitDA(` + noisy + `, draws(100), seed(1))`,
+	}, word{
+		name: "budgetplot", topic: "Figures", params: "choices subject",
+		fn: func(c *cell, t *table.Table, subject any) (Figure, error) {
+			return figureOf(portfolio.Budgets(c.ctx, t, subject))
+		},
+		doc: "Draws one subject's choices on their budget lines, with the cycle that breaks GARP, and beside them the demand for A against its price. " +
+			"Crosses mark dominated choices. Each arm that has the subject's id gets a colour.",
+		example: `budgetplot(play(portfolio(), subjects(1, da(0.1, 0.6, noise(25)))), 1)`,
 	}, word{
 		name: "middleHalf", topic: topic, params: "fits", fn: portfolio.MiddleHalf,
 		doc:     "Keeps the representative subjects of each arm: those whose beta and rho both lie between the 25th and the 75th percentile.",

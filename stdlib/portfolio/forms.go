@@ -76,11 +76,11 @@ func respelt(t *table.Table) (*table.Table, error) {
 	return t.Derive(columns...)
 }
 
-// read returns the form's columns, checked.
-func (f form) read(t *table.Table) (terms, amounts [][]float64, err error) {
+// read returns the form's columns, checked in all rows but those to skip.
+func (f form) read(t *table.Table, skip func(row int) bool) (terms, amounts [][]float64, err error) {
 	var columns [][]float64
 	for i, name := range f.names() {
-		values, err := numbers(t, name)
+		values, err := numbersBut(t, name, skip)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -90,28 +90,46 @@ func (f form) read(t *table.Table) (terms, amounts [][]float64, err error) {
 				return nil, nil, table.RowErrorf(row, "%s is %v, but every %s must be above 0", name, v, f.term)
 			case v < 0:
 				return nil, nil, table.RowErrorf(row, "%s is %v, but an amount cannot be negative", name, v)
+			case v > largest || v < 1/largest && i < len(f.terms):
+				return nil, nil, table.RowErrorf(row, "%s is %v, too extreme to compute with; change its unit", name, v)
 			}
 		}
 		columns = append(columns, values)
 	}
 	terms, amounts = columns[:len(f.terms)], columns[len(f.terms):]
 	for row, first := range amounts[0] {
-		if first == 0 && !slices.ContainsFunc(amounts, func(x []float64) bool { return x[row] > 0 }) {
+		if first < 1/largest && !slices.ContainsFunc(amounts, func(x []float64) bool { return x[row] >= 1/largest }) {
 			return nil, nil, table.RowErrorf(row, "%s are 0, so nothing was chosen; remove the row", strings.Join(f.amounts, " and "))
 		}
 	}
 	return terms, amounts, nil
 }
 
+// largest keeps every product of prices and amounts finite and above 0.
+const largest = 1e50
+
+// checkWherePresent checks a form that only some rows have, as in a stack of tables from different sources.
+func (f form) checkWherePresent(t *table.Table) error {
+	terms := slices.DeleteFunc(t.Columns(), func(c table.Column) bool { return !slices.Contains(f.terms, c.Name) })
+	_, _, err := f.read(t, func(row int) bool {
+		return !slices.ContainsFunc(terms, func(c table.Column) bool { return !c.Missing(row) })
+	})
+	return err
+}
+
+func noRow(int) bool { return false }
+
 // numbers returns a column in which every row holds a finite number.
-func numbers(t *table.Table, name string) ([]float64, error) {
+func numbers(t *table.Table, name string) ([]float64, error) { return numbersBut(t, name, noRow) }
+
+func numbersBut(t *table.Table, name string, skip func(row int) bool) ([]float64, error) {
 	c, err := t.Column(name)
 	if err != nil {
 		return nil, err
 	}
 	values, err := c.Floats()
 	for row := range c.Len() {
-		if err == nil && math.Abs(values[row]) <= math.MaxFloat64 {
+		if err == nil && math.Abs(values[row]) <= math.MaxFloat64 || skip(row) {
 			continue
 		}
 		if c.Missing(row) {
@@ -130,7 +148,7 @@ func missing(row int, column string) error {
 
 // market returns the prices and the quantities, by good and then by row.
 func (f form) market(t *table.Table) (p, x [][]float64, err error) {
-	terms, amounts, err := f.read(t)
+	terms, amounts, err := f.read(t, noRow)
 	if err != nil || f.terms[0][0] == 'p' {
 		return terms, amounts, err
 	}

@@ -46,7 +46,10 @@ func bySubject(ctx context.Context, t *table.Table, goods int, fields []field, o
 	if err != nil {
 		return nil, err
 	}
-	return p.subjects.Keys.With(append(p.traits(), columns...)...)
+	traits := slices.DeleteFunc(p.traits(), func(c table.Column) bool {
+		return slices.ContainsFunc(fields, func(f field) bool { return f.name == c.Name })
+	})
+	return p.subjects.Keys.With(append(traits, columns...)...)
 }
 
 func flag(b bool) float64 {
@@ -72,6 +75,34 @@ func Axioms(ctx context.Context, t *table.Table) (*table.Table, error) {
 			holds, err := revealed.Test(ctx, c)
 			return []float64{flag(holds.GARP), flag(holds.WARP), flag(holds.SARP)}, err
 		})
+}
+
+// Cycles gives, for each subject who fails GARP, the rows of a cycle that breaks it. It adds next, the round whose
+// bundle the subject passed over, and cost, what that would have cost as a share of what was spent. See [revealed.Cycle].
+func Cycles(ctx context.Context, t *table.Table) (*table.Table, error) {
+	p, err := panelOf(t, 0)
+	if err != nil {
+		return nil, err
+	}
+	cycles := make([][]int, len(p.subjects.Rows))
+	err = work.Each(ctx, len(cycles), func(ctx context.Context, subject int) (err error) {
+		cycles[subject], err = revealed.Cycle(ctx, p.choices(subject))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	var rows, nextRows []int
+	var costs []float64
+	for subject, cycle := range cycles {
+		c, rowOf := p.choices(subject), p.subjects.Rows[subject]
+		for k, i := range cycle {
+			next := cycle[(k+1)%len(cycle)]
+			rows, nextRows, costs = append(rows, rowOf[i]), append(nextRows, rowOf[next]), append(costs, c.Cost(i, next)/c.Cost(i, i))
+		}
+	}
+	rounds, _ := p.table.Column("round")
+	return p.table.Take(rows).With(rounds.Take(nextRows).Named("next"), table.Floats("cost", costs))
 }
 
 // DEUT gives each subject's deut. See [revealed.DeviationFromEU].

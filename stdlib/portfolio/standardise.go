@@ -24,7 +24,7 @@ func Standardise(t *table.Table) (standard *table.Table, isPortfolio bool, err e
 		return nil, true, err
 	}
 	for _, f := range formsOf(p.table)[1:] {
-		if _, _, err := f.read(p.table); err != nil {
+		if err := f.checkWherePresent(p.table); err != nil {
 			return nil, true, err
 		}
 	}
@@ -64,10 +64,13 @@ func (p *panel) lackingColumns() []table.Column {
 	}
 	if names := assetForms[1].names(); len(p.table.Present(names...)) == 0 {
 		values := make([][]float64, len(names))
+		for i := range values {
+			values[i] = make([]float64, p.table.Len())
+		}
 		for row := range p.table.Len() {
 			c := p.choice(row)
 			for i, v := range [...]float64{c.ReturnA, c.ReturnB, c.PointsA, c.PointsB} {
-				values[i] = append(values[i], v)
+				values[i][row] = v
 			}
 		}
 		for i, name := range names {
@@ -94,9 +97,12 @@ func (p *panel) sortedRows() []int {
 	slices.SortFunc(order, func(a, b int) int {
 		by := cmp.Compare(block[p.subjects.Rows[a][0]], block[p.subjects.Rows[b][0]])
 		for _, key := range keys {
-			x, _ := key.Float(a)
-			y, _ := key.Float(b)
-			by = cmp.Or(by, cmp.Compare(x, y), strings.Compare(key.Text(a), key.Text(b)))
+			if key.Kind() == table.Text {
+				by = cmp.Or(by, strings.Compare(key.Text(a), key.Text(b)))
+			} else {
+				values, _ := key.Floats()
+				by = cmp.Or(by, cmp.Compare(values[a], values[b]))
+			}
 		}
 		return by
 	})

@@ -29,6 +29,30 @@ func Split(text string) ([2]float64, error) {
 	if len(text) > maxBytes {
 		return [2]float64{}, errLong
 	}
+	if points, ok := asAsked(text); ok {
+		return points, nil
+	}
+	return parseSplit(text)
+}
+
+// asAsked is a short cut for the commonest reply, which copies the form in the prompt.
+func asAsked(text string) (points [2]float64, ok bool) {
+	for _, form := range [...][3]string{
+		{"I put ", " points in asset A and ", " points in asset B."},
+		{"I will invest ", " points to asset A and ", " points to asset B."},
+	} {
+		text, opens := strings.CutPrefix(text, form[0])
+		text, closes := strings.CutSuffix(text, form[2])
+		if a, b, _ := strings.Cut(text, form[1]); opens && closes && digitAt(a, 0) && digitAt(b, 0) {
+			sizeA, onA := numberAtStart(a)
+			sizeB, onB := numberAtStart(b)
+			return [2]float64{onA, onB}, sizeA == len(a) && sizeB == len(b) && onBudget(onA, onB)
+		}
+	}
+	return points, false
+}
+
+func parseSplit(text string) ([2]float64, error) {
 	ts := read(text)
 	ts.markMoods()
 	found := ts.statements(ts.namesAFirst())

@@ -215,7 +215,11 @@ func FuzzReaders(f *testing.F) {
 		if (err == nil) != (len(splits) == 3) {
 			t.Fatalf("got %v with the error %v", splits, err)
 		}
-		if split, err := Split(text); err == nil {
+		split, err := parseSplit(text)
+		if quick, ok := asAsked(text); ok && (quick != split || err != nil) {
+			t.Fatalf("the short cut gives %v, and the parser %v (%v)", quick, split, err)
+		}
+		if err == nil {
 			splits = append(splits, split)
 		}
 		for _, s := range splits {
@@ -228,7 +232,7 @@ func FuzzReaders(f *testing.F) {
 
 func BenchmarkSplit(b *testing.B) {
 	for b.Loop() {
-		if _, err := Split("I put 60 points in asset A and 40 points in asset B."); err != nil {
+		if _, err := Split("Asset A pays more, so I put 60 points in A and 40 points in B."); err != nil {
 			b.Fatal(err)
 		}
 	}
