@@ -6,7 +6,6 @@ package dsl
 
 import (
 	"context"
-	"io/fs"
 	"sync"
 
 	"github.com/silicus-lab/silicus/stdlib/lab"
@@ -31,10 +30,9 @@ type Host interface {
 type Notebook struct {
 	host Host
 
-	mu           sync.Mutex
-	running      *cell
-	opened       *store.Store
-	openedFolder fs.FileInfo
+	mu      sync.Mutex
+	running *cell
+	opened  *store.Store
 }
 
 // New returns a notebook whose words run on host.

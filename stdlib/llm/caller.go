@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"sync/atomic"
 	"time"
@@ -39,6 +40,7 @@ type caller struct {
 	starting, finishing context.Context
 	halt                context.CancelCauseFunc
 
+	overrun  atomic.Uint64 // the cost of a call that passed its bound, which later calls then hold
 	answered atomic.Bool
 	failed   atomic.Int64 // questions whose last attempt was a new call
 }
@@ -125,12 +127,17 @@ func (c *caller) try(request provider.Request, tries *int, since time.Time) (_ s
 func (c *caller) pay(request provider.Request) (store.Call, []byte, error) {
 	most := provider.Tokens{Input: mostTokens(request.Messages), Output: c.client.MaxTokens}
 	most.Written = most.Input
-	cost := c.tariff.cost(most)
+	cost := max(c.tariff.cost(most), math.Float64frombits(c.overrun.Load()))
 	settle, err := c.run.Budget.Hold(c.starting, cost)
 	if err != nil {
 		return store.Call{}, nil, err
 	}
-	defer func() { settle(cost) }()
+	defer func(held float64) {
+		if cost > held {
+			c.overrun.Store(math.Float64bits(cost))
+		}
+		settle(cost)
+	}(cost)
 	if c.starting.Err() != nil {
 		cost = 0
 		return store.Call{}, nil, context.Cause(c.starting)

@@ -177,6 +177,15 @@ func TestABudgetCoversCallsInFlight(t *testing.T) {
 	_ = r.fails(rounds(2), 101, "budget")
 }
 
+func TestABudgetHoldsWhenAProviderChargesMoreThanItsPrice(t *testing.T) {
+	r := newRig(t, func(llmtest.Request) llmtest.Reply {
+		return llmtest.Reply{Raw: `{"choices":[{"message":{"content":"` + split(5).Text + `"}}],"usage":{"prompt_tokens":9,"cost":1}}`}
+	})
+	r.Price = &Price{1, 1}
+	_ = r.fails(rounds(1), 100, "$5.00 is spent")
+	same(t, r.server.Calls(), 5)
+}
+
 func TestRepliesWithoutUsageAndBrokenCallsAreNotFree(t *testing.T) {
 	for _, raw := range []string{`{"choices":[{"message":{"content":"` + split(5).Text + `"}}]}`, `{"choices":[`} {
 		r := newRig(t, func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Raw: raw} })

@@ -71,7 +71,7 @@ func (r *rejection) failure(subject string, round int, where string) *table.Fail
 	if r.cause == provider.CutOff {
 		detail += ", which maxTokens(n) raises"
 	}
-	return &table.Failure{Subject: subject, Round: round, Cause: r.cause, Detail: detail + "; the reply was " + strconv.Quote(lab.Excerpt(r.reply, 120))}
+	return &table.Failure{Subject: subject, Round: round, Cause: r.cause, Detail: lab.Detail(detail, r.reply)}
 }
 
 // ask puts a question until accept takes the reply, or the attempts run out.

@@ -36,6 +36,7 @@ const (
 // A Store is an open database. Its methods may be called from many goroutines.
 type Store struct {
 	path    string
+	file    fs.FileInfo
 	db      *sql.DB
 	writer  writer
 	schemas sync.Map // those that are known to exist
@@ -59,7 +60,10 @@ func Open(dir string) (*Store, error) {
 	}
 	s.db.SetMaxOpenConns(readers + 1)
 	s.db.SetMaxIdleConns(readers + 1)
-	if err := s.start(); err != nil {
+	if err = s.start(); err == nil {
+		s.file, err = os.Stat(s.path)
+	}
+	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -99,6 +103,12 @@ func (s *Store) start() error {
 		return s.explain(err)
 	}
 	return s.ensure(fmt.Sprint("PRAGMA user_version = ", Version))
+}
+
+// In reports whether this is the store that Open(dir) would now open. It is not if its file has been deleted or replaced.
+func (s *Store) In(dir string) bool {
+	file, err := os.Stat(filepath.Join(dir, fileName))
+	return err == nil && os.SameFile(file, s.file)
 }
 
 // Close releases the store. Nothing is lost without it.

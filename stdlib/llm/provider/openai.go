@@ -91,6 +91,9 @@ func readChat(body gjson.Result) (Reply, error) {
 			Cached: count(usage, "prompt_tokens_details.cached_tokens"), Written: count(usage, "prompt_tokens_details.cache_write_tokens"),
 		},
 	}
+	if usage.Get("is_byok").Bool() { // OpenRouter's cost is then only its fee
+		reply.Dollars += max(usage.Get("cost_details.upstream_inference_cost").Num, 0)
+	}
 	// Some servers count reasoning only in the total.
 	reply.Tokens.Output = max(count(usage, "completion_tokens"), count(usage, "total_tokens")-reply.Tokens.Input)
 	if refusal := message.Get("refusal").Str; refusal != "" {
