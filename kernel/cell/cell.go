@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -41,19 +42,29 @@ func (s *Session) Compile(name, text string) (*Cell, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	d := s.parse(name, text)
-	if err := d.firstError(); err != nil {
-		return nil, err
+	var c *Cell
+	if d.errors == nil {
+		d.surviving(func() { c = d.compile() })
 	}
+	if d.errors != nil {
+		d.detachMethods()
+		return nil, d.sortedErrors()[0]
+	}
+	return c, nil
+}
+
+func (d *draft) compile() *Cell {
 	d.inspect(allowDeferInIterators)
 	if d.check(); d.errors != nil {
-		d.detachMethods()
-		return nil, d.firstError()
+		return nil
 	}
 	c := &Cell{draft: d, Replaces: d.replaces, Steps: d.newVariable(types.Typ[types.Int]), sources: []*source{d.src}}
+	d.inspect(d.skipNeedlessLoad)
 	d.hoist(c.Steps)
 	c.keepLastValues()
 	c.build()
-	return c, nil
+	d.noteGenerics()
+	return c
 }
 
 func (d *draft) newVariable(t types.Type) *types.Var {
@@ -129,6 +140,7 @@ func (c *Cell) Discard() {
 	c.draft.mu.Lock()
 	defer c.draft.mu.Unlock()
 	c.draft.detachMethods()
+	c.draft.markOutdated(false)
 }
 
 // Commit adds the cell's names to the session, given the value of Steps when it ended. It leaves out
@@ -167,11 +179,7 @@ func (c *Cell) Commit(steps int) (withdrawn []types.Object) {
 			d.names[v.global.Name()] = v.global
 		}
 	}
-	for syntax, f := range functions(d.file, d.info) {
-		if isGeneric(f) {
-			d.generics[f] = declaration{syntax, d.info, d.src}
-		}
-	}
+	maps.Copy(d.generics, d.newGenerics)
 	d.rememberTypes()
 	return withdrawn
 }

@@ -30,10 +30,9 @@ func (s *Session) Check(name, text string) *Checked {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	d := s.parse(name, text)
-	d.check()
+	d.surviving(d.check)
 	d.detachMethods()
-	slices.SortStableFunc(d.errors, func(a, b *Error) int { return a.Offset - b.Offset })
-	return &Checked{Files: []*ast.File{d.runFile, d.file}, Info: d.info, Errors: d.errors, draft: d}
+	return &Checked{Files: []*ast.File{d.runFile, d.file}, Info: d.info, Errors: d.sortedErrors(), draft: d}
 }
 
 // Pos returns the file that holds a byte offset of the cell's text, and its position in that file.
@@ -113,12 +112,15 @@ func (d *draft) checkOnce(outer *types.Scope) (problems []types.Error) {
 		Scopes:     map[ast.Node]*types.Scope{},
 	}
 	d.replaces = map[types.Object]types.Object{}
+	var tolerated []types.Error
 	report := func(err error) {
-		p, _ := errors.AsType[types.Error](err)
-		if strings.HasPrefix(p.Msg, "\t") || d.tolerates(p) { // a tab continues the error before it
-			return
+		switch p, _ := errors.AsType[types.Error](err); {
+		case strings.HasPrefix(p.Msg, "\t"): // it continues the error before it
+		case d.tolerates(p):
+			tolerated = append(tolerated, p)
+		default:
+			problems = append(problems, p)
 		}
-		problems = append(problems, p)
 	}
 	config := types.Config{
 		Error: report,
@@ -128,6 +130,9 @@ func (d *draft) checkOnce(outer *types.Scope) (problems []types.Error) {
 		}},
 	}
 	_ = types.NewChecker(&config, d.fset, d.pkg, d.info).Files([]*ast.File{d.runFile, d.file}) // report has every error
+	if problems == nil && tolerated != nil && d.mayInstantiateForever() {
+		return tolerated
+	}
 	return problems
 }
 

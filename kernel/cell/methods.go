@@ -3,6 +3,7 @@ package cell
 import (
 	"go/ast"
 	"go/types"
+	"runtime"
 	"slices"
 )
 
@@ -92,7 +93,9 @@ func (d *draft) rememberTypes() {
 					def.uses = append(def.uses, obj)
 				}
 			}
-			d.typeDefs[d.info.Defs[spec.Name]] = def
+			obj := d.info.Defs[spec.Name].(*types.TypeName)
+			d.typeDefs[obj] = def
+			runtime.AddCleanup(obj, runtime.KeepAlive, any(d.src)) // the checker looks up the file of a receiver's type
 		}
 	}
 	for name, list := range methods {

@@ -25,15 +25,17 @@ type draft struct {
 	imports  []types.Object // the names that its imports declare
 	errors   []*Error
 
-	info      *types.Info
-	variables []variable
-	replaces  map[types.Object]types.Object
-	extended  map[*types.Named][]*types.Func // earlier types that get methods, and those that they had
+	info        *types.Info
+	variables   []variable
+	newGenerics map[*types.Func]declaration
+	outdated    []*bool // of the generic functions that the cell replaces
+	replaces    map[types.Object]types.Object
+	extended    map[*types.Named][]*types.Func // earlier types that get methods, and those that they had
 }
 
 func (s *Session) parse(name, text string) *draft {
 	text = strings.TrimPrefix(text, "\ufeff")
-	d := &draft{Session: s, src: &source{name: name, text: text}, halves: split(text)}
+	d := &draft{Session: s, src: &source{name: name, text: text}, halves: split(text), newGenerics: map[*types.Func]declaration{}}
 	d.file = d.parseHalf(declarationsHeader, d.halves.declarations, "")
 	d.runFile = d.parseHalf(statementsHeader, d.halves.statements, "\n}")
 	if i := slices.IndexFunc(d.halves.chunks, chunk.closesTooMuch); i >= 0 && d.errors == nil {
@@ -90,12 +92,19 @@ func (d *draft) fail(pos token.Pos, format string, args ...any) {
 	d.errors = append(d.errors, d.src.errorAt(offset, fmt.Sprintf(format, args...), nil))
 }
 
-// firstError returns the error that comes first in the cell, or nil.
-func (d *draft) firstError() error {
-	if d.errors == nil {
-		return nil
-	}
-	return slices.MinFunc(d.errors, func(a, b *Error) int { return a.Offset - b.Offset })
+// surviving makes an error of a panic in go/types or go/ssa, which would end the kernel.
+func (d *draft) surviving(step func()) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			d.fail(token.NoPos, "this cell could not be checked (%v); write it another way, and please report it", failure)
+		}
+	}()
+	step()
+}
+
+func (d *draft) sortedErrors() []*Error {
+	slices.SortStableFunc(d.errors, func(a, b *Error) int { return a.Offset - b.Offset })
+	return d.errors
 }
 
 // inspect visits both halves of the cell.

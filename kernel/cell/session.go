@@ -37,9 +37,10 @@ type Session struct {
 
 // A declaration is the syntax of a function that is compiled with each cell that uses it.
 type declaration struct {
-	syntax *ast.FuncDecl
-	info   *types.Info
-	source *source // nil in the library
+	syntax   *ast.FuncDecl
+	info     *types.Info
+	source   *source // nil in the library
+	outdated *bool   // set once a cell has declared the function again, with another body; nil in the library
 }
 
 // NewSession returns a session in which nothing is declared. The library must share the file set.

@@ -70,18 +70,18 @@ func (e *Engine) Run(ctx context.Context, name, src string) (Result, error) {
 	loaded, err := e.linker.Load(c)
 	if refusal, ok := errors.AsType[*lower.Refusal](err); ok {
 		c.Discard()
-		return Result{}, newError(KindUnsupported, refusal.Reason, refusal, refusal.Site).in(name)
+		kind := KindUnsupported
+		if refusal.Fault {
+			kind = KindInternal
+		}
+		return Result{}, newError(kind, refusal.Reason, refusal, refusal.Site).in(name)
 	}
 
+	var result Result
 	var failure *Error
 	p := e.machine.Run(ctx, func() {
 		loaded.Run()
-		if c.Failure != nil {
-			if err, ok := loaded.Value(c.Failure).(error); ok {
-				site, _ := c.Locate(c.End)
-				failure = newError(KindError, fmt.Sprint(err), err, site)
-			}
-		}
+		result, failure = outcome(c, loaded)
 	})
 	for _, f := range c.Commit(loaded.Value(c.Steps).(int)) {
 		loaded.Withdraw(f)
@@ -90,13 +90,37 @@ func (e *Engine) Run(ctx context.Context, name, src string) (Result, error) {
 	case p != nil && p.Kind == machine.Exit && p.Value == 0:
 		return Result{}, nil
 	case p != nil:
-		return Result{}, panicError(p).in(name)
+		return Result{}, e.explain(ctx, p).in(name)
 	case failure != nil:
 		return Result{}, failure
 	}
-	var result Result
+	return result, nil
+}
+
+// outcome runs on the machine, because it calls the methods with which the notebook's types print.
+func outcome(c *cell.Cell, loaded *lower.Loaded) (result Result, failure *Error) {
+	if c.Failure != nil {
+		if err, ok := loaded.Value(c.Failure).(error); ok {
+			site, _ := c.Locate(c.End)
+			return Result{}, newError(KindError, fmt.Sprint(err), err, site)
+		}
+	}
 	for _, v := range c.Shown {
-		result.Values = append(result.Values, boundary.Printable(loaded.Value(v)))
+		result.Values = append(result.Values, boundary.Printed(loaded.Value(v)))
 	}
 	return result, nil
+}
+
+// explain describes a panic, on the machine if its value may have an Error or String method of the notebook's.
+func (e *Engine) explain(ctx context.Context, p *machine.Panic) *Error {
+	if p.Kind != machine.Ordinary {
+		return panicError(p)
+	}
+	described := make(chan *Error, 1)
+	if second := e.machine.Run(ctx, func() { described <- panicError(p) }); second != nil && second.Kind != machine.Ordinary {
+		return panicError(second)
+	} else if second != nil {
+		return newError(KindPanic, "a value that cannot be printed", nil, p.Site)
+	}
+	return <-described
 }

@@ -15,6 +15,7 @@ const (
 	KindPanic       = "panic"
 	KindError       = "error" // a word failed, or the last expression ended in an error
 	KindInterrupted = "interrupted"
+	KindInternal    = "internal error" // the engine could not prepare a cell, and did not foresee that
 )
 
 // An Error is why a cell failed. Its position is the innermost that the user typed.

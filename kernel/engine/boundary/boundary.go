@@ -6,6 +6,7 @@
 package boundary
 
 import (
+	"cmp"
 	"io"
 	"reflect"
 	"slices"
@@ -42,7 +43,7 @@ func New(m *machine.Machine, stdin io.Reader) *Boundary {
 	b := &Boundary{machine: m, stdin: stdin}
 	b.replacements = sync.OnceValue(func() map[string]any {
 		table := map[string]any{}
-		for _, add := range []func(map[string]any){addPrinting, addErrors, b.addInput, b.addProcess, b.addConcurrency, addJSON} {
+		for _, add := range []func(map[string]any){addPrinting, addErrors, b.addInput, b.addProcess, b.addConcurrency, addJSON, addTemplates, addPlots} {
 			add(table)
 		}
 		return table
@@ -94,15 +95,25 @@ func (b *Boundary) Function(path, name string, f reflect.Value) Function {
 	switch {
 	case path == "math":
 		result.Pure = f
+	case allocates[qualified] != nil:
+		result.Call = func(args []reflect.Value) []reflect.Value {
+			machine.CheckAllocation(allocates[qualified](args))
+			return Call(f, args)
+		}
 	case !takesAny(f.Type()) || machine.IsOurs(path) || hasPrefix(qualified, keepBoxes):
 	case hasPrefix(qualified, unboxed):
 		result.Call = converting(f, box.Unbox)
+	case path == "log/slog":
+		result.Call = converting(f, loggable)
 	default:
 		result.Check = func(t *box.Type) {
-			box.Refuse("%s would see neither the name nor the methods of %s, which is declared in the notebook; pass a built-in type", qualified, t.Name)
+			box.Refuse("%s would see neither the name nor the methods of %s, which is declared in the notebook; %s",
+				qualified, t.Name, cmp.Or(alternatives[path], "pass a built-in type"))
 		}
 		result.Call = converting(f, func(x any) any {
-			visitBoxes(reflect.ValueOf(x), result.Check)
+			if t := findBox(x, 0); t != nil {
+				result.Check(t)
+			}
 			return x
 		})
 	}
@@ -111,10 +122,15 @@ func (b *Boundary) Function(path, name string, f reflect.Value) Function {
 
 var (
 	// keepBoxes only store, compare or print what they are given.
-	keepBoxes = []string{"container/", "context.", "sync.", "sync/atomic.", "log/slog.", "runtime.KeepAlive"}
+	keepBoxes = []string{"container/", "context.", "sync.", "sync/atomic.", "runtime.KeepAlive"}
 	// unboxed need only the layout.
 	unboxed = []string{"sort.Slice", "encoding/binary.", "reflect.Swapper"}
 
+	alternatives = map[string]string{
+		"reflect":      "print it with %T, or use a type switch",
+		"encoding/xml": "use package json",
+		"encoding/gob": "use package json",
+	}
 	refused = map[string]string{
 		"runtime.Caller":       "an error shows its own line",
 		"runtime.Callers":      "an error shows its own line",
@@ -122,8 +138,8 @@ var (
 		"runtime.FuncForPC":    "keep the function's name in a string",
 		"runtime.SetFinalizer": "use defer",
 		"runtime.Goexit":       "return from the goroutine's function",
-		"runtime.Breakpoint":   "print the values instead",
 		"runtime.LockOSThread": "a cell has no thread of its own",
+		"runtime.ReadMemStats": "it would count the interpreter's memory, so ask the operating system",
 	}
 )
 
@@ -165,22 +181,27 @@ func mapped(values []any, convert func(any) any) []any {
 	return converted
 }
 
-// visitBoxes finds the boxes in a value, and in the slices and maps of interfaces within it.
-func visitBoxes(v reflect.Value, visit func(*box.Type)) {
-	if !v.IsValid() {
-		return
+// findBox returns the type of the first box in a value or in the slices and maps of interfaces within it, or nil.
+func findBox(x any, depth int) *box.Type {
+	if b, ok := box.Open(x); ok {
+		return b.Type
 	}
-	if b, ok := box.Open(v.Interface()); ok {
-		visit(b.Type)
-		return
+	if depth > 1000 {
+		machine.Abort("this %T contains itself", x)
 	}
-	if holdsInterfaces(v.Type()) {
-		for _, element := range v.Seq2() {
-			visitBoxes(element.Elem(), visit)
+	if x != nil && holdsInterfaces(reflect.TypeOf(x)) {
+		for _, element := range reflect.ValueOf(x).Seq2() {
+			if t := findBox(element.Interface(), depth+1); t != nil {
+				return t
+			}
 		}
 	}
+	return nil
 }
 
 func holdsInterfaces(t reflect.Type) bool {
-	return (t.Kind() == reflect.Slice || t.Kind() == reflect.Array || t.Kind() == reflect.Map) && t.Elem().Kind() == reflect.Interface
+	if t.Kind() != reflect.Slice && t.Kind() != reflect.Array && t.Kind() != reflect.Map {
+		return false
+	}
+	return t.Elem().Kind() == reflect.Interface || t.Elem().Name() == "" && holdsInterfaces(t.Elem())
 }

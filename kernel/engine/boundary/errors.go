@@ -11,6 +11,11 @@ import (
 func addErrors(table map[string]any) {
 	table["errors.Unwrap"] = box.Unwrap
 	table["errors.As"] = errorsAs
+	table["reflect.DeepEqual"] = func(x, y any) bool {
+		a, _ := box.Open(x)
+		b, _ := box.Open(y)
+		return a.Type == b.Type && reflect.DeepEqual(box.Unbox(x), box.Unbox(y))
+	}
 }
 
 func errorsAs(err error, target any) bool {

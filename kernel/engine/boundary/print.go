@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"log/slog"
 	"os"
 	"reflect"
 	"slices"
@@ -26,6 +27,8 @@ func addPrinting(table map[string]any) {
 			table["log.Logger."+name+suffix] = func(l *log.Logger, a ...any) { logText(l, sprint(a...), then) }
 		}
 	}
+	table["log.Logger.Output"] = func(l *log.Logger, _ int, text string) error { checkLogger(l); return l.Output(0, text) }
+	table["log.Output"] = func(_ int, text string) error { checkLogger(log.Default()); return log.Output(0, text) }
 	table["fmt.Sprintf"] = sprintf
 	table["fmt.Printf"] = func(format string, a ...any) (int, error) { return io.WriteString(os.Stdout, sprintf(format, a...)) }
 	table["fmt.Fprintf"] = func(w io.Writer, format string, a ...any) (int, error) { return w.Write([]byte(sprintf(format, a...))) }
@@ -47,8 +50,32 @@ var logEndings = map[string]func(string){
 }
 
 func logText(l *log.Logger, text string, then func(string)) {
+	checkLogger(l)
 	l.Print(text)
 	then(text)
+}
+
+func checkLogger(l *log.Logger) {
+	if l.Flags()&(log.Lshortfile|log.Llongfile) != 0 {
+		box.Refuse("a logger cannot see the file and line of a cell; leave out Lshortfile and Llongfile")
+	}
+}
+
+type logValuer func() slog.Value
+
+func (f logValuer) LogValue() slog.Value { return f() }
+
+// loggable returns what package slog should be given for x.
+func loggable(x any) any {
+	if b, ok := box.Open(x); ok {
+		if value, ok := box.Bind[func() slog.Value](b.Type, b.Value(), "LogValue"); ok {
+			return logValuer(value)
+		}
+		if box.MethodLike[func() ([]byte, error)](b.Type, "MarshalText") != nil {
+			return box.ForJSON(x)
+		}
+	}
+	return x
 }
 
 // A container is a compiled slice, array or map of interfaces, which may hold boxes.
@@ -59,13 +86,31 @@ func (c container) Format(f fmt.State, verb rune) { box.Format(f, verb, c.value)
 // Printable returns x, or if fmt would be misled by the boxes in it, something that prints as x should.
 func Printable(x any) any {
 	x = box.Canonical(x)
-	if _, boxed := box.Open(x); !boxed {
-		found := false
-		if visitBoxes(reflect.ValueOf(x), func(*box.Type) { found = true }); found {
-			return container{x}
-		}
+	if _, boxed := box.Open(x); !boxed && findBox(x, 0) != nil {
+		return container{x}
 	}
 	return x
+}
+
+// Printed is Printable, but works out at once what %v prints, so that no code of the notebook's runs then.
+func Printed(x any) any {
+	if findBox(x, 0) == nil {
+		return x
+	}
+	return printed{Printable(x), fmt.Sprint(Printable(x))}
+}
+
+type printed struct {
+	value any
+	text  string
+}
+
+func (p printed) Format(f fmt.State, verb rune) {
+	if format := fmt.FormatString(f, verb); format != "%v" {
+		fmt.Fprintf(f, format, p.value)
+	} else {
+		fmt.Fprint(f, p.text)
+	}
 }
 
 func sprintln(a ...any) string { return fmt.Sprintln(mapped(a, Printable)...) }
@@ -83,60 +128,24 @@ func sprint(a ...any) string {
 	return string(text)
 }
 
-func sprintf(format string, a ...any) string {
-	format, a = prepareFormat(format, a)
+func sprintf(format string, operands ...any) string {
+	format, a := prepareFormat(format, operands)
 	text := fmt.Sprintf(format, a...)
-	if i := strings.LastIndex(text, "%!(EXTRA "); i >= 0 { // fmt has named the operands' types
-		extra := text[i:]
-		for _, x := range slices.Backward(a) {
-			wrong := fmt.Sprintf("%T=", x)
-			if at := strings.LastIndex(extra, wrong); at >= 0 {
-				extra = extra[:at] + box.TypeName(original(x)) + "=" + extra[at+len(wrong):]
+	if start := strings.LastIndex(text, "%!(EXTRA "); start >= 0 { // fmt has named the types that it was given
+		for i, x := range slices.Backward(a) {
+			given := fmt.Sprintf("%T=", x)
+			if at := strings.LastIndex(text, given); at > start {
+				text = text[:at] + box.TypeName(operands[i]) + "=" + text[at+len(given):]
 			}
 		}
-		text = text[:i] + extra
 	}
 	return text
-}
-
-func original(x any) any {
-	switch x := x.(type) {
-	case container:
-		return x.value
-	case operand:
-		return original(x.value)
-	case errorOperand:
-		return original(x.value)
-	}
-	return x
-}
-
-// An operand answers private verbs in place of the two that fmt passes to no Formatter.
-type operand struct{ value any }
-
-const typeVerb, pointerVerb = '\ue000', '\ue001'
-
-func (o operand) Format(f fmt.State, verb rune) {
-	switch verb {
-	case typeVerb:
-		fmt.Fprintf(f, fmt.FormatString(f, 's'), box.TypeName(original(o)))
-	case pointerVerb:
-		fmt.Fprintf(f, fmt.FormatString(f, 'p'), box.Unbox(original(o)))
-	default:
-		fmt.Fprintf(f, fmt.FormatString(f, verb), o.value)
-	}
 }
 
 // prepareFormat rewrites a format and its operands so that fmt gets the boxes among them right.
 func prepareFormat(format string, operands []any) (string, []any) {
 	a := mapped(operands, Printable)
-	needsHelp := func(i int) bool {
-		if i < 0 || i >= len(a) {
-			return false
-		}
-		_, boxed := box.Open(original(a[i]))
-		return boxed || reflect.TypeOf(original(a[i])) != reflect.TypeOf(a[i])
-	}
+	needsHelp := func(i int) bool { return 0 <= i && i < len(a) && findBox(operands[i], 0) != nil }
 	var rewritten strings.Builder
 	next, inVerb := 0, false
 	for i := 0; i < len(format); i++ {
@@ -155,10 +164,9 @@ func prepareFormat(format string, operands []any) (string, []any) {
 			}
 			next++
 		case strings.IndexByte("+-# .0123456789]", c) < 0:
-			private, special := map[byte]rune{'T': typeVerb, 'p': pointerVerb}[c]
+			private, special := map[byte]rune{'T': box.TypeVerb, 'p': box.PointerVerb}[c]
 			inVerb, next = false, next+1
 			if special && needsHelp(next-1) {
-				a[next-1] = helped(a[next-1])
 				rewritten.WriteRune(private)
 				continue
 			}
@@ -166,19 +174,4 @@ func prepareFormat(format string, operands []any) (string, []any) {
 		rewritten.WriteByte(c)
 	}
 	return rewritten.String(), a
-}
-
-// An errorOperand is an operand that %w can wrap.
-type errorOperand struct {
-	operand
-	error
-}
-
-func (e errorOperand) Unwrap() error { return e.error }
-
-func helped(x any) any {
-	if err, ok := x.(error); ok {
-		return errorOperand{operand{x}, err}
-	}
-	return operand{x}
 }

@@ -9,14 +9,22 @@ import (
 	"strings"
 )
 
-// Format prints the value as package fmt would have, had it been compiled. The verbs %T and %p never
-// reach a Formatter, and are the caller's to handle.
+// Format prints the value as package fmt would have, had it been compiled.
 func (b Box) Format(f fmt.State, verb rune) { Format(f, verb, b) }
+
+// TypeVerb and PointerVerb stand in for %T and %p, which fmt passes to no Formatter.
+const TypeVerb, PointerVerb = '\ue000', '\ue001'
 
 // Format prints any value that may hold boxes.
 func Format(f fmt.State, verb rune, x any) {
-	p := printer{State: f, verb: verb, spec: fmt.FormatString(f, verb), goSyntax: verb == 'v' && f.Flag('#')}
-	p.dynamic(x, 0, true)
+	switch verb {
+	case TypeVerb:
+		fmt.Fprintf(f, fmt.FormatString(f, 's'), TypeName(x))
+	case PointerVerb:
+		fmt.Fprintf(f, fmt.FormatString(f, 'p'), Unbox(x))
+	default:
+		printer{State: f, verb: verb, spec: fmt.FormatString(f, verb), goSyntax: verb == 'v' && f.Flag('#')}.dynamic(x, 0, true)
+	}
 }
 
 // A printer walks a value and its description, and leaves the numbers and strings to fmt.
@@ -30,16 +38,16 @@ type printer struct {
 func (p printer) write(text string) { _, _ = io.WriteString(p.State, text) }
 
 func (p printer) dynamic(x any, depth int, visible bool) {
-	if b, ok := Open(x); ok {
-		p.value(b.Type, b.Value(), depth, visible)
-	} else {
-		p.value(nil, reflect.ValueOf(x), depth, visible)
-	}
+	t, v := Of(x)
+	p.value(t, v, depth, visible)
 }
 
 // value prints v, whose type is compiled if t is nil. As in fmt, methods are not consulted below
 // a field that is not exported, where visible is false.
 func (p printer) value(t *Type, v reflect.Value, depth int, visible bool) {
+	if depth > deepest {
+		Refuse("printing a value that contains itself; print its parts")
+	}
 	if t == nil {
 		t = ExactType(v.Type())
 	}
@@ -198,13 +206,9 @@ func (p printer) items(t *Type, v reflect.Value, opening, closing string, n int,
 }
 
 func (p printer) structure(t *Type, v reflect.Value, depth int, visible bool) {
+	fields := t.Members()
 	p.items(t, v, "{", "}", v.NumField(), func(i int) {
-		var field Field
-		if t.Fields != nil {
-			field = t.Fields[i]
-		} else {
-			field = Field{Name: v.Type().Field(i).Name, Exported: v.Type().Field(i).IsExported()}
-		}
+		field := fields[i]
 		if p.goSyntax || p.verb == 'v' && p.Flag('+') {
 			p.write(field.Name + ":")
 		}

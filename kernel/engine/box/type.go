@@ -37,10 +37,12 @@ type Field struct {
 
 // A Method is a member of a type's method set.
 type Method struct {
-	Signature *Type // without the receiver
-	Path      []int // the embedded fields that lead to the receiver
-	ByPointer bool  // the receiver is a pointer
-	Func      Func  // nil in an interface
+	Signature *Type        // without the receiver
+	Result    *Type        // the first, or nil
+	Path      []int        // the embedded fields that lead to the receiver
+	ByPointer bool         // the receiver is a pointer
+	Func      Func         // nil in an interface
+	OnNil     RuntimeError // if not "", the panic for a nil pointer to the receiver
 }
 
 // Methods returns the method set, which must not be changed.
@@ -71,6 +73,9 @@ func (t *Type) method(name string, signature reflect.Type) *Method {
 
 // Call calls the method on a value of the type in whose method set it is.
 func (m *Method) Call(receiver reflect.Value, args ...reflect.Value) []reflect.Value {
+	if m.OnNil != "" && receiver.IsNil() {
+		panic(m.OnNil)
+	}
 	for _, i := range m.Path {
 		receiver = Expose(indirect(receiver).Field(i))
 	}
@@ -122,5 +127,46 @@ func Bind[F any](t *Type, v reflect.Value, name string) (f F, ok bool) {
 	if m == nil {
 		return f, false
 	}
-	return reflect.TypeAssert[F](reflect.MakeFunc(m.Signature.Erased, func(args []reflect.Value) []reflect.Value { return m.Call(v, args...) }))
+	return reflect.TypeAssert[F](m.Bind(v))
+}
+
+// Bind returns the method as a function of its other arguments.
+func (m *Method) Bind(receiver reflect.Value) reflect.Value {
+	return reflect.MakeFunc(m.Signature.Erased, func(args []reflect.Value) []reflect.Value { return m.Call(receiver, args...) })
+}
+
+// Bound is Bind for a place that may be addressable, whose pointer's methods then count too.
+func Bound[F any](t *Type, v reflect.Value, name string) (F, bool) {
+	if v.CanAddr() && t.Pointer != nil {
+		return Bind[F](t.Pointer, v.Addr(), name)
+	}
+	return Bind[F](t, v, name)
+}
+
+// Of returns the type and the value of what an interface holds, which must not be nil.
+func Of(x any) (*Type, reflect.Value) {
+	if b, ok := Open(x); ok {
+		return b.Type, b.Value()
+	}
+	return ExactType(reflect.TypeOf(x)), reflect.ValueOf(x)
+}
+
+// Element returns the type of a pointer's target, or of the elements of a container.
+func (t *Type) Element() *Type {
+	if t.Elem == nil {
+		return ExactType(t.Erased.Elem())
+	}
+	return t.Elem
+}
+
+// Members returns the fields of a struct.
+func (t *Type) Members() []Field {
+	if t.Fields != nil {
+		return t.Fields
+	}
+	var fields []Field
+	for f := range t.Erased.Fields() {
+		fields = append(fields, Field{Name: f.Name, Type: ExactType(f.Type), Tag: f.Tag, Exported: f.IsExported(), Embedded: f.Anonymous})
+	}
+	return fields
 }

@@ -43,30 +43,25 @@ func Convert(x any, iface reflect.Type) reflect.Value {
 		return result
 	}
 	v := reflect.ValueOf(x)
-	if b, boxed := Open(x); boxed && needsWrapper(iface) {
-		wrapper, ok := wrapperOf.Load(iface)
-		if !ok {
-			RefuseConversion(b.Type, iface)
-		}
-		v = wrapping{x, wrapper.(reflect.Type)}.intern(b)
+	if b, boxed := Open(x); boxed && NeedsWrapper(iface) {
+		v = wrapping{x, Wrapper(b.Type, iface)}.intern(b)
 	}
 	result.Set(v)
 	return result
 }
 
-func needsWrapper(iface reflect.Type) bool {
+// NeedsWrapper reports whether a box cannot by itself be a value of an interface type.
+func NeedsWrapper(iface reflect.Type) bool {
 	return iface.NumMethod() > 0 && iface != reflect.TypeFor[error]()
 }
 
-// Convertible reports whether a box can be a value of an interface type.
-func Convertible(iface reflect.Type) bool {
-	_, registered := wrapperOf.Load(iface)
-	return registered || !needsWrapper(iface)
-}
-
-// RefuseConversion panics for an interface that is not Convertible.
-func RefuseConversion(t *Type, iface reflect.Type) {
-	Refuse("%s is declared in the notebook and cannot be used as %s; use a built-in value of that kind", t.Name, iface)
+// Wrapper returns the struct in which a box of type t implements an interface, and refuses if there is none.
+func Wrapper(t *Type, iface reflect.Type) reflect.Type {
+	wrapper, ok := wrapperOf.Load(iface)
+	if !ok {
+		Refuse("%s is declared in the notebook and cannot be used as %s; use a built-in value of that kind", t.Name, iface)
+	}
+	return wrapper.(reflect.Type)
 }
 
 // intern gives equal boxes the same wrapper, so that compiled interfaces compare and hash as in Go.
@@ -95,11 +90,7 @@ func (w wrapping) build(b Box) reflect.Value {
 	v := reflect.New(w.wrapper)
 	v.Elem().Field(0).Set(reflect.ValueOf(w.box))
 	for i := 1; i < w.wrapper.NumField(); i++ {
-		field := w.wrapper.Field(i)
-		method := b.Type.Methods()[field.Name[1:]]
-		v.Elem().Field(i).Set(reflect.MakeFunc(field.Type, func(args []reflect.Value) []reflect.Value {
-			return method.Call(b.Value(), args...)
-		}))
+		v.Elem().Field(i).Set(b.Type.Methods()[w.wrapper.Field(i).Name[1:]].Bind(b.Value()))
 	}
 	return v
 }

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"go/types"
 	"reflect"
-	"runtime"
+	"slices"
 	"unsafe"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -64,22 +64,12 @@ func (e *Eraser) Type(t types.Type) reflect.Type {
 
 // Func returns the erasure of a function or method, with the receiver as its first parameter.
 func (e *Eraser) Func(signature *types.Signature) reflect.Type {
-	var in []reflect.Type
-	if receiver := signature.Recv(); receiver != nil {
-		in = append(in, e.Type(receiver.Type()))
+	erased := e.Type(signature)
+	if signature.Recv() == nil {
+		return erased
 	}
-	return e.function(in, signature, e.Type)
-}
-
-func (e *Eraser) function(in []reflect.Type, signature *types.Signature, part func(types.Type) reflect.Type) reflect.Type {
-	var out []reflect.Type
-	for v := range signature.Params().Variables() {
-		in = append(in, part(v.Type()))
-	}
-	for v := range signature.Results().Variables() {
-		out = append(out, part(v.Type()))
-	}
-	return FuncOf(in, out, signature.Variadic())
+	in := slices.AppendSeq([]reflect.Type{e.Type(signature.Recv().Type())}, erased.Ins())
+	return FuncOf(in, slices.Collect(erased.Outs()), erased.IsVariadic())
 }
 
 // FuncOf is reflect.FuncOf, but refuses what is beyond it.
@@ -97,36 +87,70 @@ func (e *Eraser) build(t types.Type) reflect.Type {
 			return e.compiled(t)
 		}
 		if e.circular(t) {
-			box.Refuse("the type %s is defined in terms of itself; make it a struct with one field", t.Obj().Name())
+			return e.knotted(t)
 		}
 		return e.Type(t.Underlying())
-	case *types.Interface:
-		return reflect.TypeFor[any]()
-	case *types.Pointer:
-		return reflect.PointerTo(e.Type(t.Elem()))
-	case *types.Slice:
-		return reflect.SliceOf(e.Type(t.Elem()))
-	case *types.Array:
-		if size := types.SizesFor("gc", runtime.GOARCH).Sizeof(t); size < 0 || size > largestType {
-			box.Refuse("an array of more than 2 GiB; use a smaller one")
-		}
-		return reflect.ArrayOf(int(t.Len()), e.Type(t.Elem()))
-	case *types.Map:
-		return reflect.MapOf(e.Type(t.Key()), e.Type(t.Elem()))
-	case *types.Chan:
-		if e.Type(t.Elem()).Size() >= 1<<16 {
-			box.Refuse("a channel whose elements exceed 64 KiB; send pointers")
-		}
-		return reflect.ChanOf(directions[t.Dir()], e.Type(t.Elem()))
-	case *types.Signature:
-		return e.function(nil, t, e.Type)
 	case *types.Struct:
 		if owner := e.Owner(t); owner != nil {
 			return e.compiled(owner)
 		}
-		return e.structure(t)
+		return e.knotted(t)
+	case *types.Interface:
+		return reflect.TypeFor[any]()
+	}
+	var parts []reflect.Type
+	for _, part := range e.parts(t) {
+		parts = append(parts, e.Type(part))
+	}
+	return compose(t, parts)
+}
+
+// compose builds the erasure of a type that has no name from those of its parts.
+func compose(t types.Type, parts []reflect.Type) reflect.Type {
+	switch t := t.(type) {
+	case *types.Pointer:
+		return reflect.PointerTo(parts[0])
+	case *types.Slice:
+		return reflect.SliceOf(parts[0])
+	case *types.Array:
+		if float64(t.Len())*float64(parts[0].Size()) > largestType {
+			box.Refuse("an array of more than 2 GiB; use a smaller one")
+		}
+		return reflect.ArrayOf(int(t.Len()), parts[0])
+	case *types.Map:
+		return reflect.MapOf(parts[0], parts[1])
+	case *types.Chan:
+		if parts[0].Size() >= 1<<16 {
+			box.Refuse("a channel whose elements exceed 64 KiB; send pointers")
+		}
+		return reflect.ChanOf(directions[t.Dir()], parts[0])
+	case *types.Signature:
+		return FuncOf(parts[:t.Params().Len()], parts[t.Params().Len():], t.Variadic())
+	case *types.Struct:
+		fields := make([]reflect.StructField, len(parts))
+		for i, part := range parts {
+			fields[i] = field(t, i, part)
+		}
+		return reflect.StructOf(fields)
 	}
 	panic(fmt.Sprintf("no erasure of %s", t))
+}
+
+// field exports every field, since reflect can set no other, and hides from package json those that were not.
+func field(s *types.Struct, i int, t reflect.Type) reflect.StructField {
+	v := s.Field(i)
+	f := reflect.StructField{Name: v.Name(), Type: t, Tag: reflect.StructTag(s.Tag(i))}
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	f.Anonymous = v.Embedded() && t.Kind() == reflect.Struct && t.Name() == "" // StructOf cannot embed methods
+	if !v.Exported() {
+		f.Name = fmt.Sprintf("X%d_%s", i, v.Name())
+		if !f.Anonymous {
+			f.Tag = `json:"-"`
+		}
+	}
+	return f
 }
 
 func (e *Eraser) compiled(t *types.Named) reflect.Type {

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"go/constant"
 	"go/types"
 	"os"
 	"reflect"
@@ -26,7 +27,8 @@ func (f *function) builtinInPlace(v *ssa.Call, name string) bool {
 			f.atoms[v] = []string{f.zero(frameType)}
 		}
 	case "ssa:wrapnilchk":
-		f.checkNil(args[0])
+		failure := nilReceiver(f.eraser.Name(pointee(args[0].Type())), constant.StringVal(args[2].(*ssa.Const).Value))
+		f.failIf(f.atom(args[0])+" == nil", func() { panic(failure) })
 		f.atoms[v] = []string{f.atom(args[0])}
 	case "recover":
 		f.call(v, f.native("recover", f.machine.Recover), "offer")
@@ -50,10 +52,16 @@ func (f *function) appendInPlace(v *ssa.Call) bool {
 	list, more := v.Call.Args[0], v.Call.Args[1]
 	if slice, ok := more.(*ssa.Slice); ok && f.absorbed(slice) {
 		_, element := appended(arrayBehind(slice))
-		f.define(v, "append(%s, %s)", f.atom(list), f.nonConstant(element))
+		if t := f.erasure(list); t.Elem() == t || t.Elem().Size() == 0 { // yaegi would take it for a list, or not see an overflow
+			f.guarded(v, func(a []reflect.Value) []reflect.Value {
+				return results(appendSlice(a[0], reflect.Append(reflect.Zero(t), a[1])))
+			}, list, element)
+		} else {
+			f.define(v, "append(%s, %s)", f.atom(list), f.nonConstant(element))
+		}
 		return true
 	}
-	if f.erasure(list) != f.erasure(more) {
+	if f.erasure(list) != f.erasure(more) || f.erasure(list).Elem().Size() == 0 {
 		return false
 	}
 	f.define(v, "append(%s, %s...)", f.atom(list), f.atom(more))
@@ -82,12 +90,7 @@ func (f *function) builtin(b *ssa.Builtin) box.Func {
 	}
 	switch name := b.Name(); name {
 	case "append":
-		return returns(func(a []reflect.Value) any {
-			if a[1].Kind() == reflect.String {
-				a[1] = reflect.ValueOf([]byte(a[1].String()))
-			}
-			return reflect.AppendSlice(a[0], a[1])
-		})
+		return returns(func(a []reflect.Value) any { return appendSlice(a[0], a[1]) })
 	case "cap":
 		return returns(func(a []reflect.Value) any { return a[0].Cap() })
 	case "copy":
@@ -166,4 +169,14 @@ func printValues(values []reflect.Value, line bool) {
 	} else {
 		fmt.Fprint(os.Stderr, strings.Join(words, ""))
 	}
+}
+
+func appendSlice(list, more reflect.Value) reflect.Value {
+	if more.Kind() == reflect.String {
+		more = reflect.ValueOf([]byte(more.String()))
+	}
+	if list.Len()+more.Len() < 0 {
+		failf("growslice: len out of range")
+	}
+	return reflect.AppendSlice(list, more)
 }

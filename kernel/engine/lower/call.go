@@ -160,32 +160,34 @@ func (f *function) callStatic(v *ssa.Call, fn *ssa.Function) bool {
 	if f.site != nil && fn.Syntax() != nil && f.unit.site(fn.Pos()) == nil && fn.Name() != "init" {
 		return false // the library's source has no positions, so its panics get this one
 	}
-	// yaegi leaves out zero arguments of a direct call, and with them the sign of -0.
-	direct := fn.Blocks != nil && !slices.ContainsFunc(args, f.mayBeNegativeZero)
-	if !direct && fn.Signature.Variadic() {
-		return false
-	}
 	viaValue := func() { f.call(v, "("+f.functionValue(fn)+")", f.list(args)) }
+	direct := func() { f.call(v, f.function(fn), f.list(args)) }
+	// yaegi leaves the zero arguments out of a direct call, and with them the sign of -0.
+	floats := slices.DeleteFunc(slices.Clone(args), func(arg ssa.Value) bool {
+		_, isConst := arg.(*ssa.Const)
+		return isConst || !holdsFloat(f.erasure(arg))
+	})
+	replaceable := fn != f.ssa && f.isReplaceable(fn)
 	switch {
-	case !direct:
-		viaValue()
-	case fn == f.ssa || !f.isReplaceable(fn):
-		f.call(v, f.function(fn), f.list(args))
+	case fn.Blocks != nil && len(floats) == 0 && !replaceable:
+		direct()
 	case fn.Signature.Variadic():
 		return false
-	default:
-		f.emit("if %s {", f.global(f.slot(fn.Object()), "R", boolType))
+	case fn.Blocks == nil || slices.ContainsFunc(floats, func(arg ssa.Value) bool { return !isBasic(arg.Type(), types.IsFloat) }):
 		viaValue()
-		f.emit("} else {")
-		f.call(v, f.function(fn), f.list(args))
-		f.emit("}")
+	default:
+		detour := f.zero(boolType)
+		if replaceable {
+			detour = f.global(f.slot(fn.Object()), "B", boolType)
+		}
+		for _, arg := range floats {
+			either := f.copyOf(f.atom(arg)+" == "+f.zero(f.erasure(arg)), boolType)
+			f.emit("if %[1]s { %[2]s = %[1]s }", detour, either)
+			detour = either
+		}
+		f.either(detour, viaValue, direct)
 	}
 	return true
-}
-
-func (f *function) mayBeNegativeZero(v ssa.Value) bool {
-	_, isConst := v.(*ssa.Const)
-	return !isConst && holdsFloat(f.erasure(v))
 }
 
 func holdsFloat(t reflect.Type) bool {
@@ -221,6 +223,10 @@ func (f *function) callLater(instr *ssa.Defer) {
 	builtin, isBuiltin := c.Value.(*ssa.Builtin)
 	if isBuiltin && builtin.Name() == "recover" { // it recovers for this function, as that returns
 		f.emit("%s(%s, offer)", f.native("deferRecover", m.DeferRecover), frame)
+		return
+	}
+	if closure, ok := c.Value.(*ssa.MakeClosure); ok && f.erasure(closure) == reflect.TypeFor[func()]() {
+		f.emit("%s(%s, %s, %s)", f.native("defer", (*machine.Frame).Defer), frame, f.atom(closure), f.literal(true))
 		return
 	}
 	do, operands := f.callee(c)

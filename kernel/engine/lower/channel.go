@@ -14,10 +14,11 @@ func (f *function) makeChannel(v *ssa.MakeChan) {
 	both := reflect.ChanOf(reflect.BothDir, t.Elem())
 	f.guarded(v, func(a []reflect.Value) []reflect.Value {
 		size := toInt(a[0])
-		if size < 0 || float64(size)*float64(t.Elem().Size()) > 1<<48 {
+		bytes := float64(size) * float64(t.Elem().Size())
+		if size < 0 || bytes > 1<<48 {
 			panic(box.RuntimeError("makechan: size out of range"))
 		}
-		machine.CheckAllocation(size, t.Elem().Size())
+		machine.CheckAllocation(bytes)
 		return results(reflect.MakeChan(both, size).Convert(t))
 	}, v.Size)
 }

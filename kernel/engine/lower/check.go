@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -48,12 +49,24 @@ func (f *function) establish(k fact, learn func() string) string {
 }
 
 // failIf emits a test, and for when it holds a call of fail, which panics.
-func (f *function) failIf(condition string, fail any, args string) {
+func (f *function) failIf(condition string, fail any, args ...string) {
 	if !f.inLoop[f.block] {
 		condition = f.copyOf(condition, boolType) // spares yaegi a variable
 	}
 	do := reflect.ValueOf(fail)
-	f.emit("if %s { %s(%s) }", condition, f.export(reflect.MakeFunc(do.Type(), f.machine.Guard(f.site, do.Call))), args)
+	f.emit("if %s {", condition)
+	for i, arg := range args {
+		if strings.HasPrefix(arg, "len(") {
+			args[i] = f.copyOf(arg, intType)
+		}
+	}
+	f.emit("%s(%s)", f.export(reflect.MakeFunc(do.Type(), f.machine.Guard(f.site, do.Call))), strings.Join(args, ", "))
+	if f.depth < deepestNesting {
+		f.emit("} else {")
+		f.depth++
+	} else {
+		f.emit("}")
+	}
 }
 
 func (f *function) checkNil(v ssa.Value) {
@@ -66,7 +79,7 @@ func (f *function) checkNil(v ssa.Value) {
 		}
 	}
 	f.establish(fact{kind: notNil, value: v}, func() string {
-		f.failIf(f.nonConstant(v)+" == nil", box.PanicNil, "")
+		f.failIf(f.nonConstant(v)+" == nil", box.PanicNil)
 		return ""
 	})
 }
@@ -77,6 +90,29 @@ func (f *function) length(v ssa.Value) string {
 		return f.literal(int(array.Len()))
 	}
 	return f.establish(fact{kind: hasLength, of: v}, func() string { return f.copyOf("len("+f.nonConstant(v)+")", intType) })
+}
+
+// lengthOnce is length for a slice that may be indexed only once, whose length then needs no variable.
+func (f *function) lengthOnce(v ssa.Value) string {
+	if _, load := v.(*ssa.UnOp); load && f.inLoop[f.block] && f.erasure(v).Kind() == reflect.Slice && len(*v.Referrers()) == 1 && f.facts[fact{kind: hasLength, of: v}] == nil {
+		return "len(" + f.atom(v) + ")"
+	}
+	return f.length(v)
+}
+
+// measureAhead takes the length of a new slice at once, if a later loop will want it.
+func (f *function) measureAhead(v ssa.Value) {
+	_, isSlice := v.Type().Underlying().(*types.Slice)
+	if _, isPhi := v.(*ssa.Phi); isPhi || !isSlice || f.atoms[v] == nil {
+		return
+	}
+	if slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
+		_, indexes := user.(*ssa.IndexAddr)
+		call, _ := user.(*ssa.Call)
+		return (indexes || call != nil && lengthOf(call) != nil) && f.inLoop[user.Block()] && user.Block() != f.block
+	}) {
+		f.length(v)
+	}
 }
 
 // index returns i as an int, tested against the length of x.
@@ -98,12 +134,14 @@ func (f *function) index(x, i ssa.Value) string {
 		_ = make([]struct{}, length)[i]
 	}
 	f.establish(fact{kind: belowLength, value: i, of: x}, func() string {
-		f.failIf(fmt.Sprintf("%s >= %s", at, f.length(x)), fail, at+", "+f.length(x))
+		length := f.lengthOnce(x)
+		f.failIf(fmt.Sprintf("%s >= %s", at, length), fail, at, length)
 		return ""
 	})
 	if !f.atLeast(i, 0, nil) {
 		f.establish(fact{kind: notNegative, value: i}, func() string {
-			f.failIf(fmt.Sprintf("%s < %s", at, f.literal(0)), fail, at+", "+f.length(x))
+			length := f.lengthOnce(x)
+			f.failIf(fmt.Sprintf("%s < %s", at, f.literal(0)), fail, at, length)
 			return ""
 		})
 	}
@@ -152,11 +190,11 @@ func (f *function) checkOperand(op token.Token, v ssa.Value) string {
 	switch {
 	case (op == token.QUO || op == token.REM) && isBasic(v.Type(), types.IsInteger) && (!isConst || constant.Sign(c.Value) == 0):
 		operand := f.nonConstant(v)
-		f.failIf(operand+" == "+zero(), func() { panic(box.RuntimeError("runtime error: integer divide by zero")) }, "")
+		f.failIf(operand+" == "+zero(), func() { panic(box.RuntimeError("runtime error: integer divide by zero")) })
 		return operand
 	case (op == token.SHL || op == token.SHR) && !isBasic(v.Type(), types.IsUnsigned) && (!isConst || c.Int64() < 0):
 		operand := f.nonConstant(v)
-		f.failIf(operand+" < "+zero(), func() { panic(box.RuntimeError("runtime error: negative shift amount")) }, "")
+		f.failIf(operand+" < "+zero(), func() { panic(box.RuntimeError("runtime error: negative shift amount")) })
 		return operand
 	}
 	return f.expression(v)

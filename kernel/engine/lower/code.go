@@ -87,10 +87,17 @@ func (c *code) render(prefix string, typeName func(reflect.Type) string) string 
 		}
 		holders[i], names[t] = t, prefix+strconv.Itoa(i)
 	}
-	if holders != nil {
+	labelled := holders != nil
+	if labelled {
 		text.WriteString("start:\n")
 	}
-	for _, line := range pieces {
+	for n, line := range pieces {
+		// yaegi loses a label that follows another, and recurses for ever on two jumps to a bare return.
+		isLabel := strings.HasSuffix(c.lines[n], ":")
+		if labelled && (isLabel || c.lines[n] == "return") {
+			text.WriteString("{}\n")
+		}
+		labelled = isLabel
 		for i, piece := range line {
 			if i%2 == 1 {
 				piece = names[c.lookUp(piece)]

@@ -1,9 +1,11 @@
 package lower
 
 import (
+	"fmt"
 	"go/types"
 	"reflect"
 	"slices"
+	"strings"
 	"weak"
 
 	"github.com/silicus-lab/silicus/kernel/engine/box"
@@ -82,6 +84,9 @@ func (u *unit) methods(t types.Type, wanted func(*types.Func) bool) map[string]*
 			continue
 		}
 		m := &box.Method{Signature: u.describeSignature(f)}
+		if results := f.Signature().Results(); results.Len() > 0 && f.Exported() {
+			m.Result = u.describe(results.At(0).Type())
+		}
 		holder := t
 		for _, i := range selection.Index()[:len(selection.Index())-1] {
 			holder = pointee(holder)
@@ -93,11 +98,19 @@ func (u *unit) methods(t types.Type, wanted func(*types.Func) bool) map[string]*
 		} else {
 			receiver := f.Signature().Recv().Type()
 			_, m.ByPointer = types.Unalias(receiver).(*types.Pointer)
+			if !m.ByPointer && m.Path == nil && pointee(t) != t {
+				m.OnNil = nilReceiver(u.eraser.Name(receiver), f.Name())
+			}
 			m.Func = u.host(u.cell.Program.LookupMethod(receiver, f.Pkg(), f.Name()), nil)
 		}
 		methods[f.Name()] = m
 	}
 	return methods
+}
+
+func nilReceiver(typeName, method string) box.RuntimeError {
+	_, short, _ := strings.Cut(typeName, ".")
+	return box.RuntimeError(fmt.Sprintf("value method %s.%s called using nil *%s pointer", typeName, method, short))
 }
 
 // attachMethods shows values that were boxed earlier the methods that this cell adds to their types.
@@ -108,7 +121,7 @@ func (u *unit) attachMethods() {
 	u.described.Iterate(func(t types.Type, description any) {
 		if d := description.(weak.Pointer[box.Type]).Value(); d != nil && !d.Exact {
 			added := u.methods(t, func(f *types.Func) bool { return slices.Contains(u.cell.Attached, f) })
-			u.updates = append(u.updates, func() { d.AddMethods(added) })
+			u.additions = append(u.additions, func() { d.AddMethods(added) })
 		}
 	})
 }

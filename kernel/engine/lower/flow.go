@@ -11,9 +11,17 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
+// deepestNesting bounds the braces in the source, whose depth slows yaegi's compiler.
+const deepestNesting = 24
+
+// blocks emits the function's blocks. Each goto, and each if that is passed by, is one more step for
+// yaegi. So a block with one predecessor goes inside its branch, and what follows a test goes in an else.
 func (f *function) blocks() {
+	for _, p := range f.ssa.Params {
+		f.measureAhead(p)
+	}
 	for _, b := range f.order {
-		if b.Index > 0 && f.onlyReturns(b) {
+		if f.emitted[b] {
 			continue
 		}
 		if b.Index > 0 {
@@ -24,44 +32,51 @@ func (f *function) blocks() {
 }
 
 func (f *function) instructions(b *ssa.BasicBlock) {
-	f.block = b
+	outer, depth := f.block, f.depth
+	f.block, f.emitted[b] = b, true
 	for _, instr := range b.Instrs {
 		if _, ok := instr.(*ssa.RunDefers); ok && f.defers {
 			f.emit("return")
-			return
+			break
 		}
 		f.locate(instr)
 		f.instruction(instr)
+		if v, ok := instr.(ssa.Value); ok {
+			f.measureAhead(v)
+		}
 	}
+	f.closeTo(depth)
+	f.block = outer
+}
+
+// closeTo ends the else branches that tests have left open.
+func (f *function) closeTo(depth int) {
+	for ; f.depth > depth; f.depth-- {
+		f.emit("}")
+	}
+}
+
+// either emits an if with two branches.
+func (f *function) either(condition string, yes, no func()) {
+	f.depth++
+	depth := f.depth
+	f.emit("if %s {", condition)
+	yes()
+	f.closeTo(depth)
+	f.emit("} else {")
+	no()
+	f.closeTo(depth - 1)
 }
 
 func labelOf(b *ssa.BasicBlock) string { return "L" + strconv.Itoa(b.Index) }
-
-// onlyReturns reports whether a block may come to nothing but a bare return. Each jump to it returns
-// by itself, since two jumps to one bare return send yaegi into an endless recursion.
-func (f *function) onlyReturns(b *ssa.BasicBlock) bool {
-	for _, instr := range b.Instrs {
-		switch instr := instr.(type) {
-		case *ssa.RunDefers:
-			if f.defers {
-				return true
-			}
-		case *ssa.Return:
-			return len(instr.Results) == 0
-		default:
-			return false
-		}
-	}
-	return false
-}
 
 func (f *function) branch(instr *ssa.If) {
 	b := instr.Block()
 	if c, ok := instr.Cond.(*ssa.Const); ok {
 		if constant.BoolVal(c.Value) {
-			f.edge(0, false)
+			f.edge(0)
 		} else {
-			f.edge(1, false)
+			f.edge(1)
 		}
 		return
 	}
@@ -73,29 +88,25 @@ func (f *function) branch(instr *ssa.If) {
 	if isConstant(condition) {
 		condition = f.nonConstant(instr.Cond)
 	}
-	f.emit("if %s {", condition)
-	f.edge(0, false)
-	f.emit("}")
-	f.edge(1, true)
+	f.either(condition, func() { f.edge(0) }, func() { f.edge(1) })
 }
 
 // edge emits the way to the n'th successor of the current block.
-func (f *function) edge(n int, mayFall bool) {
+func (f *function) edge(n int) {
 	from, to := f.block, f.block.Succs[n]
-	if f.onlyReturns(to) {
-		f.emit("return")
-		return
-	}
 	which := slices.Index(to.Preds, from)
 	if n == 1 && from.Succs[0] == to {
 		which += 1 + slices.Index(to.Preds[which+1:], from)
 	}
 	f.setPhis(to, which)
-	if f.position[to] <= f.position[from] {
-		f.poll()
-	}
-	if !mayFall || f.position[to] != f.position[from]+1 {
-		f.jump(labelOf(to))
+	jump := func() { f.jump(labelOf(to)) }
+	switch {
+	case f.position[to] <= f.position[from]:
+		f.either(f.alarm(), func() { f.poll(); jump() }, jump)
+	case len(to.Preds) == 1 && f.depth < deepestNesting:
+		f.instructions(to)
+	default:
+		jump()
 	}
 }
 
@@ -107,8 +118,10 @@ func (f *function) setPhis(b *ssa.BasicBlock, edge int) {
 	}
 	var moves []move
 	for _, instr := range b.Instrs {
-		if phi, ok := instr.(*ssa.Phi); ok && phi.Edges[edge] != phi {
-			moves = append(moves, move{phi, f.atom(phi), f.expression(phi.Edges[edge])})
+		if phi, ok := instr.(*ssa.Phi); ok {
+			if to, from := f.atom(phi), f.expression(phi.Edges[edge]); to != from {
+				moves = append(moves, move{phi, to, from})
+			}
 		}
 	}
 	for len(moves) > 0 {
@@ -120,14 +133,16 @@ func (f *function) setPhis(b *ssa.BasicBlock, edge int) {
 			moves[waiting].from = f.copyOf(moves[waiting].from, f.erasure(moves[waiting].phi))
 			continue
 		}
-		f.emit("%s = %s", moves[free].to, moves[free].from)
+		f.assign(moves[free].to, moves[free].from, moves[free].phi.Edges[edge])
 		moves = slices.Delete(moves, free, free+1)
 	}
 }
 
+func (f *function) alarm() string { return f.global("alarm", "B", boolType) }
+
 func (f *function) poll() {
 	m, site := f.machine, f.site
-	f.emit("if *%s { %s() }", f.native("alarm", &m.Alarm), f.export(reflect.ValueOf(func() { m.Poll(site) })))
+	f.emit("%s()", f.export(reflect.ValueOf(func() { m.Poll(site) })))
 }
 
 func (f *function) returns(instr *ssa.Return) {
@@ -135,5 +150,5 @@ func (f *function) returns(instr *ssa.Return) {
 		f.emit("return %s", f.expression(instr.Results[0]))
 		return
 	}
-	f.emit("return %s", f.list(instr.Results))
+	f.emit("%s", strings.TrimSpace("return "+f.list(instr.Results)))
 }

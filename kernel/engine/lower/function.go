@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,12 +24,15 @@ type function struct {
 	*plan
 	ssa *ssa.Function
 
-	block  *ssa.BasicBlock
-	site   machine.Site           // of the current instruction
-	atoms  map[ssa.Value][]string // a variable or constant for each value, and for each part of a tuple
-	inline map[ssa.Value]string   // expressions that are evaluated where they are used
-	places map[ssa.Value]string   // for a pointer, what it points to
-	facts  map[fact][]finding
+	block   *ssa.BasicBlock
+	depth   int // of the braces that are open
+	emitted map[*ssa.BasicBlock]bool
+	site    machine.Site            // of the current instruction
+	atoms   map[ssa.Value][]string  // a variable or constant for each value, and for each part of a tuple
+	inline  map[ssa.Value]string    // expressions that are evaluated where they are used
+	places  map[ssa.Value]string    // for a pointer, what it points to
+	updates map[ssa.Value][2]string // for a + b, a and the statement a += b
+	facts   map[fact][]finding
 }
 
 var (
@@ -40,10 +44,12 @@ var (
 func lowerFunction(u *unit, source *ssa.Function, name string) {
 	f := &function{
 		unit: u, code: &code{}, plan: newPlan(source), ssa: source,
-		atoms:  map[ssa.Value][]string{},
-		inline: map[ssa.Value]string{},
-		places: map[ssa.Value]string{},
-		facts:  map[fact][]finding{},
+		emitted: map[*ssa.BasicBlock]bool{},
+		atoms:   map[ssa.Value][]string{},
+		inline:  map[ssa.Value]string{},
+		places:  map[ssa.Value]string{},
+		updates: map[ssa.Value][2]string{},
+		facts:   map[fact][]finding{},
 	}
 	f.locate(source)
 	var params, free, results []string
@@ -79,7 +85,18 @@ func (f *function) body() string {
 		f.emit("offer := %s()", f.native("claim", f.machine.Claim))
 	}
 	if f.calls {
+		f.emit("if %s {", f.alarm())
 		f.poll()
+		f.emit("}")
+	}
+	if outdated := f.cell.Outdated(f.ssa.Object()); outdated != nil && f.ssa.Syntax() != nil {
+		name := f.ssa.Object().Name()
+		f.emit("if *%s {", f.export(reflect.ValueOf(outdated)))
+		f.guarded(nil, func([]reflect.Value) []reflect.Value {
+			box.Refuse("the generic function %s has changed since its caller was declared; run the caller's cell again", name)
+			return nil
+		})
+		f.emit("}")
 	}
 	if !f.defers {
 		f.blocks()
@@ -131,16 +148,15 @@ func (f *function) erasures(t types.Type) (erased []reflect.Type) {
 
 // erase knows go/ssa's two private types as well.
 func (f *function) erase(t types.Type) reflect.Type {
-	if named, ok := pointee(t).(*types.Named); ok && named.Obj().Pkg() != nil && named.Obj().Pkg().Path() == "$ssa" {
-		if named.Obj().Name() == "rangeIter" {
-			return reflect.TypeFor[*iterator]()
-		}
+	named, ok := pointee(t).(*types.Named)
+	switch {
+	case !ok || named.Obj().Pkg() == nil || named.Obj().Pkg().Path() != "$ssa":
+	case named != t:
+		return reflect.PointerTo(f.erase(named))
+	case named.Obj().Name() == "rangeIter":
+		return reflect.TypeFor[*iterator]()
+	default:
 		return frameType
-	}
-	if pointer, ok := t.(*types.Pointer); ok {
-		if _, twice := pointer.Elem().(*types.Pointer); twice {
-			return reflect.PointerTo(f.erase(pointer.Elem()))
-		}
 	}
 	return f.eraser.Type(t)
 }
@@ -153,18 +169,14 @@ func (f *function) erasure(v ssa.Value) reflect.Type {
 }
 
 func withoutDots(t reflect.Type) reflect.Type {
-	var in, out []reflect.Type
-	for param := range t.Ins() {
-		in = append(in, param)
-	}
-	for result := range t.Outs() {
-		out = append(out, result)
-	}
-	return reflect.FuncOf(in, out, false)
+	return reflect.FuncOf(slices.Collect(t.Ins()), slices.Collect(t.Outs()), false)
 }
 
 // parts returns the temporaries that hold the result of an instruction.
 func (f *function) parts(v ssa.Value) []string {
+	if next := successor(v); next != nil {
+		return f.parts(next)
+	}
 	if _, ok := f.atoms[v]; !ok {
 		var names []string
 		for _, t := range f.erasures(v.Type()) {
@@ -208,7 +220,9 @@ func (f *function) nonConstant(v ssa.Value) string {
 	return atom
 }
 
-func isConstant(atom string) bool { return strings.HasPrefix(atom, "X") }
+func isConstant(atom string) bool {
+	return strings.HasPrefix(atom, "X") && !strings.ContainsAny(atom, " [.")
+}
 
 func (f *function) copyOf(expression string, t reflect.Type) string {
 	name := f.temporary(t)
@@ -263,6 +277,15 @@ func (f *function) define(v ssa.Value, format string, args ...any) {
 		return
 	}
 	f.emit("%s = %s", f.parts(v)[0], expression)
+}
+
+// assign emits to = expression, for an expression of v, in the form that takes yaegi the fewest steps.
+func (f *function) assign(to, expression string, v ssa.Value) {
+	if update := f.updates[v]; update[0] == to && expression == f.inline[v] {
+		f.emit("%s", update[1])
+	} else {
+		f.emit("%s = %s", to, expression)
+	}
 }
 
 // call emits a call, whose results are v unless that is nil.

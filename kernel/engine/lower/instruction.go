@@ -1,12 +1,14 @@
 package lower
 
 import (
+	"fmt"
 	"go/token"
 	"go/types"
 	"reflect"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/silicus-lab/silicus/kernel/engine/boundary"
 	"github.com/silicus-lab/silicus/kernel/engine/box"
 )
 
@@ -17,7 +19,7 @@ func (f *function) instruction(instr ssa.Instruction) {
 	switch instr := instr.(type) {
 	case *ssa.Phi, *ssa.RunDefers:
 	case *ssa.Jump:
-		f.edge(0, true)
+		f.edge(0)
 	case *ssa.If:
 		f.branch(instr)
 	case *ssa.Return:
@@ -99,7 +101,9 @@ func (f *function) instruction(instr ssa.Instruction) {
 func (f *function) unary(v *ssa.UnOp) {
 	switch v.Op {
 	case token.MUL:
-		f.define(v, "%s", f.place(v.X))
+		if place := f.place(v.X); len(*v.Referrers()) > 0 {
+			f.define(v, "%s", place)
+		}
 	case token.ARROW:
 		f.receive(v)
 	default:
@@ -116,6 +120,9 @@ func (f *function) binary(v *ssa.BinOp) {
 			left = f.nonConstant(x)
 		}
 		f.define(v, "%s %s %s", left, v.Op, right)
+		if kind := f.erasure(v).Kind(); (kind == reflect.Int || kind == reflect.Float64) && token.ADD <= v.Op && v.Op <= token.QUO {
+			f.updates[v] = [2]string{left, fmt.Sprintf("%s %s= %s", left, v.Op, right)}
+		}
 		return
 	}
 	if isNil(x) {
@@ -144,7 +151,7 @@ func (f *function) convert(v, x ssa.Value) {
 	from, to := f.erasure(x), f.erasure(v)
 	switch {
 	case from == to:
-		f.changeType(v, x)
+		f.define(v, "%s", f.atom(x))
 	case from.Kind() == reflect.UnsafePointer || to.Kind() == reflect.UnsafePointer:
 		f.changeType(v, x)
 	case to.Kind() == reflect.Float32 && isBasic(x.Type(), types.IsInteger): // reflect would round twice
@@ -196,9 +203,7 @@ func (f *function) makeInterface(v *ssa.MakeInterface) {
 		return
 	}
 	t := f.describe(v.X.Type())
-	if !box.Convertible(to) {
-		box.RefuseConversion(t, to)
-	}
+	boundary.CheckConversion(t, to)
 	f.helper(v, func(a []reflect.Value) []reflect.Value { return results(box.Convert(t.Box(a[0]), to)) }, v.X)
 }
 

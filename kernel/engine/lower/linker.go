@@ -37,7 +37,7 @@ type Linker struct {
 // A slot is the storage of a global variable, or of a function that a later cell may replace.
 type slot struct {
 	value    reflect.Value // addressable
-	replaced reflect.Value // if valid, a bool to set, so that the function's own cell stops calling it directly
+	replaced *bool         // if not nil, to be set so that the function's own cell stops calling it directly
 }
 
 // NewLinker returns a linker that has loaded nothing.
@@ -49,6 +49,7 @@ func NewLinker(session *cell.Session, m *machine.Machine, b *boundary.Boundary) 
 type Refusal struct {
 	Site   machine.Site // nil if unknown
 	Reason string
+	Fault  bool // of the engine, which did not foresee this
 }
 
 func (r *Refusal) Error() string { return r.Reason }

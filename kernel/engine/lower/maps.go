@@ -21,11 +21,7 @@ func (u *unit) locked(do box.Func) box.Func {
 
 // unlessShared emits alone for when there is one goroutine, and shared for when there are more.
 func (f *function) unlessShared(alone, shared func()) {
-	f.emit("if *%s {", f.native("shared", &f.machine.Shared))
-	shared()
-	f.emit("} else {")
-	alone()
-	f.emit("}")
+	f.either(f.global("shared", "B", boolType), shared, alone)
 }
 
 func (f *function) makeMap(v *ssa.MakeMap) {
@@ -87,7 +83,7 @@ func (f *function) updateKey(instr *ssa.MapUpdate) {
 		viaHelper()
 		return
 	}
-	f.failIf(f.atom(instr.Map)+" == nil", func() { panic(box.RuntimeError("assignment to entry in nil map")) }, "")
+	f.failIf(f.atom(instr.Map)+" == nil", func() { panic(box.RuntimeError("assignment to entry in nil map")) })
 	f.unlessShared(func() {
 		f.emit("%s[%s] = %s", f.atom(instr.Map), f.atom(instr.Key), f.nonConstant(instr.Value))
 	}, viaHelper)

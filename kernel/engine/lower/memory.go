@@ -103,7 +103,7 @@ func (f *function) store(instr *ssa.Store) {
 	if field, ok := instr.Addr.(*ssa.FieldAddr); ok && pointee(field.X.Type()).Underlying().(*types.Struct).Field(field.Field).Name() == "_" {
 		return // == must not see it
 	}
-	f.emit("%s = %s", f.place(instr.Addr), f.expression(instr.Val))
+	f.assign(f.place(instr.Addr), f.expression(instr.Val), instr.Val)
 }
 
 func (f *function) fieldAddress(v *ssa.FieldAddr) {
@@ -182,7 +182,11 @@ func slice(x reflect.Value, given [3]bool, values []reflect.Value) reflect.Value
 	bounds := [3]int{0, x.Len()}
 	for i := range bounds {
 		if given[i] {
-			bounds[i], values = toInt(values[0]), values[1:]
+			bounds[i] = toInt(values[0])
+			if values[0].CanUint() && bounds[i] < 0 {
+				box.Refuse("a slice bound of %d; check for a subtraction below zero", values[0].Uint())
+			}
+			values = values[1:]
 		}
 	}
 	low, high, limit := bounds[0], bounds[1], bounds[2]
@@ -211,7 +215,7 @@ func (f *function) makeSlice(v, length, capacity ssa.Value) {
 		case capacity < length || float64(capacity) > addressable:
 			failf("makeslice: cap out of range")
 		}
-		machine.CheckAllocation(capacity, t.Elem().Size())
+		machine.CheckAllocation(float64(capacity) * float64(t.Elem().Size()))
 		return results(reflect.MakeSlice(t, length, capacity))
 	}, length, capacity)
 }

@@ -103,7 +103,8 @@ func (p *plan) canInline(v ssa.Value, user ssa.Instruction) bool {
 	isLoad = isLoad && load.Op == token.MUL
 	switch user := user.(type) {
 	case *ssa.BinOp:
-		return isLoad && isBasic(v.Type(), anyBasic)
+		shifts := user.Op == token.SHL || user.Op == token.SHR
+		return isBasic(v.Type(), anyBasic) && (isLoad || isOperation && !shifts && p.inLoop[user.Block()] && bindsTighter(operation, user))
 	case *ssa.Store:
 		return user.Val == v && (isLoad || isOperation)
 	case *ssa.Phi:
@@ -114,6 +115,41 @@ func (p *plan) canInline(v ssa.Value, user ssa.Instruction) bool {
 		return isOperation && p.inLoop[user.Block()] // elsewhere its own variable costs more than it saves
 	}
 	return false
+}
+
+// bindsTighter reports whether an operand needs no parentheses, which would cost what inlining saves.
+func bindsTighter(operand, whole *ssa.BinOp) bool {
+	inner, outer := operand.Op.Precedence(), whole.Op.Precedence()
+	return isBasic(operand.Type(), types.IsNumeric) && (inner > outer || inner == outer && whole.X == operand)
+}
+
+// successor returns the φ-node whose variable a φ-node can use, because it only passes its value on
+// to that one, which nothing reads meanwhile. The end of an if in a loop is the usual case.
+func successor(v ssa.Value) *ssa.Phi {
+	phi, ok := v.(*ssa.Phi)
+	if !ok || len(*phi.Referrers()) != 1 {
+		return nil
+	}
+	b := phi.Block()
+	next, ok := (*phi.Referrers())[0].(*ssa.Phi)
+	if !ok || len(b.Succs) != 1 || b.Succs[0] != next.Block() || len(next.Block().Succs) == 1 || next.Edges[slices.Index(next.Block().Preds, b)] != v {
+		return nil
+	}
+	for _, user := range *next.Referrers() {
+		switch user := user.(type) {
+		case *ssa.Phi:
+			if user.Block() == next.Block() {
+				return nil
+			}
+		case *ssa.BinOp, *ssa.Return, *ssa.Store, *ssa.Convert, *ssa.MakeInterface: // none keeps the variable's name for later
+			if user.Block() == b {
+				return nil
+			}
+		default:
+			return nil
+		}
+	}
+	return next
 }
 
 func mayWrite(instr ssa.Instruction) bool {

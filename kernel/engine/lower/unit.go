@@ -22,7 +22,7 @@ import (
 )
 
 // A unit is one cell while it is lowered. The names in its source start with a capital for what
-// they are: F a function, R a flag that one was replaced, Z a zero value, and X or T a value or a
+// they are: F a function, B a bool that the host sets, Z a zero value, and X or T a value or a
 // type that the host exports.
 type unit struct {
 	*Linker
@@ -40,7 +40,7 @@ type unit struct {
 	values    map[*ssa.Function]reflect.Value // addressable; they receive the functions' own code
 	newSlots  map[types.Object]*slot
 	newTypes  typeutil.Map // types.Type → *box.Type
-	updates   []func()     // to the descriptions of earlier cells
+	additions []func()     // to the descriptions of earlier cells
 }
 
 func newUnit(l *Linker, c *cell.Cell) *unit {
@@ -59,9 +59,9 @@ func (u *unit) compile() (err error) {
 		switch failure := recover().(type) {
 		case nil:
 		case box.Unsupported:
-			err = &Refusal{u.site(u.pos), string(failure)}
+			err = &Refusal{Site: u.site(u.pos), Reason: string(failure)}
 		default:
-			err = &Refusal{u.site(u.pos), fmt.Sprintf("this could not be prepared for the interpreter (%v); write it another way, and please report it", failure)}
+			err = &Refusal{Site: u.site(u.pos), Fault: true, Reason: fmt.Sprintf("this could not be prepared for the interpreter (%v); write it another way, and please report it", failure)}
 		}
 	}()
 	u.source.WriteString("package main\nimport . \"host\"\n")
@@ -104,18 +104,18 @@ func (u *unit) install() *Loaded {
 	for f, value := range u.values {
 		value.Set(withSignature(u.defined[u.functions[f]], value.Type()))
 	}
+	u.machine.Subscribe(u.flag("alarm"), u.flag("shared"))
 	loaded := &Loaded{slots: u.newSlots, previous: map[types.Object]reflect.Value{}}
 	for obj := range u.cell.Replaces {
-		if s := u.newSlots[obj]; s != nil && s.replaced.IsValid() {
-			s.replaced.SetBool(true)
-			s.replaced = reflect.Value{}
+		if s := u.newSlots[obj]; s != nil && s.replaced != nil {
+			*s.replaced, s.replaced = true, nil
 		}
 	}
 	for _, f := range u.cell.Functions {
 		s := u.newSlots[f.Object()]
 		loaded.previous[f.Object()] = reflect.ValueOf(s.value.Interface())
 		s.value.Set(u.values[f])
-		s.replaced = u.defined[u.names[s]]
+		s.replaced = u.flag(s)
 	}
 	for _, v := range u.cell.Cleared {
 		u.newSlots[v].value.SetZero()
@@ -125,10 +125,18 @@ func (u *unit) install() *Loaded {
 	}
 	maps.Copy(u.slots, u.newSlots)
 	u.newTypes.Iterate(func(t types.Type, description any) { u.described.Set(t, weak.Make(description.(*box.Type))) })
-	for _, update := range u.updates {
-		update()
+	for _, add := range u.additions {
+		add()
 	}
 	return loaded
+}
+
+// flag returns the bool that the source declares for a key, or nil.
+func (u *unit) flag(key any) *bool {
+	if variable, ok := u.defined[u.names[key]]; ok {
+		return variable.Addr().Interface().(*bool)
+	}
+	return nil
 }
 
 // withSignature makes a lowered function variadic, if it should be. yaegi knows it as taking a slice.

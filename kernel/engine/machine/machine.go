@@ -1,7 +1,7 @@
 // Package machine is the run time of lowered code: goroutines, panics, deferred calls, channels,
 // and the watch on interrupts, stacks and memory.
 //
-// Lowered code reads [Machine.Alarm] in each loop and recursion, and calls [Machine.Poll] when it is
+// Lowered code reads an alarm flag in each loop and recursion, and calls [Machine.Poll] when it is
 // set. Each of its faults and each call of compiled code passes through the machine, which
 // therefore knows the position of every panic and can keep any from ending the process.
 package machine
@@ -19,10 +19,6 @@ const grace = 100 * time.Millisecond
 
 // A Machine runs the cells of one notebook.
 type Machine struct {
-	// Alarm asks lowered code to call Poll, and Shared asks it to use maps through Locked.
-	// yaegi has no atomic load, so they are plain bytes that may be read a moment late.
-	Alarm, Shared bool
-
 	stray func(*Panic) // told of a panic in a goroutine whose cell is over
 	era   atomic.Pointer[era]
 	maps  sync.Mutex
@@ -32,12 +28,13 @@ type Machine struct {
 	polls      atomic.Uint32
 	heapLimit  atomic.Uint64
 
-	mu          sync.Mutex
-	run         *run
-	watching    bool
-	alwaysShare bool
-	offers      map[string]*Frame // by goroutine, the frame whose panic the next function may recover
-	offered     atomic.Bool
+	mu            sync.Mutex
+	alarm, shared signal
+	run           *run
+	watching      bool
+	alwaysShare   bool
+	offers        map[string]*Frame // by goroutine, the frame whose panic the next function may recover
+	offered       atomic.Bool
 }
 
 // An era lasts until everything is stopped, by an interrupt or by a fault that would end a Go program.
@@ -214,12 +211,9 @@ func (m *Machine) Share() {
 func (m *Machine) publish() {
 	e := m.era.Load()
 	m.offered.Store(len(m.offers) > 0)
-	setFlag(&m.Alarm, e.cause.Load() != nil || len(m.offers) > 0 || m.deep.Load() || m.full.Load())
-	setFlag(&m.Shared, m.alwaysShare || e.live > 1 || e.live == 1 && m.run.ended)
+	m.alarm.set(e.cause.Load() != nil || len(m.offers) > 0 || m.deep.Load() || m.full.Load())
+	m.shared.set(m.alwaysShare || e.live > 1 || e.live == 1 && m.run.ended)
 }
-
-//go:norace
-func setFlag(flag *bool, value bool) { *flag = value }
 
 // Poll answers the alarm. It panics if the goroutine must stop.
 func (m *Machine) Poll(site Site) {

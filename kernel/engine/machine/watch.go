@@ -27,7 +27,7 @@ const (
 // watch raises the alarm for large stacks and a large heap, as long as any goroutine lives.
 func (m *Machine) watch() {
 	stacks, heap := readMemory()
-	m.heapLimit.CompareAndSwap(0, max(MemoryLimit(), heap+headroom))
+	m.heapLimit.CompareAndSwap(0, max(memoryLimit(), heap+headroom))
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.watching = m.era.Load().live > 0
@@ -62,21 +62,21 @@ func (m *Machine) checkHeap(site Site) {
 	}
 }
 
-// CheckAllocation panics if count items of a size are more than a cell may have.
-func CheckAllocation(count int, size uintptr) {
-	if bytes := float64(count) * float64(size); bytes > headroom && bytes > float64(MemoryLimit()) {
-		Abort("%s", outOfMemory(fmt.Sprintf("this needs %.3g GiB", bytes/(1<<30))))
+// CheckAllocation panics if a number of bytes is more than a cell may have.
+func CheckAllocation(bytes float64) {
+	if bytes > 1<<20 && bytes > float64(memoryLimit()) {
+		Abort("%s", outOfMemory(fmt.Sprintf("this needs %.1f GiB", bytes/(1<<30))))
 	}
 }
 
 func outOfMemory(detail string) string {
 	return fmt.Sprintf("out of memory: %s. Cells may hold %.3g GiB; start the kernel with GOMEMLIMIT to allow more",
-		detail, float64(MemoryLimit())/(1<<30))
+		detail, float64(memoryLimit())/(1<<30))
 }
 
-// MemoryLimit returns how many bytes the notebook's values may take: GOMEMLIMIT if that is set,
+// memoryLimit returns how many bytes the notebook's values may take: GOMEMLIMIT if that is set,
 // and otherwise 2 GiB, or on Linux a quarter of the machine or container if that is less.
-func MemoryLimit() uint64 {
+func memoryLimit() uint64 {
 	if limit := debug.SetMemoryLimit(-1); limit != math.MaxInt64 {
 		return uint64(limit)
 	}

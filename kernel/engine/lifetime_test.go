@@ -1,0 +1,121 @@
+package engine_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/silicus-lab/silicus/kernel/engine"
+)
+
+func Example() {
+	notebook := engine.New(engine.Options{})
+	for _, src := range []string{"q1, q2 := 0.0, 80.0", "q1, q2 = (90-q2)/2, (90-q1)/2\nq1 + q2", "q1 + q3"} {
+		result, err := notebook.Run(context.Background(), "cell", src)
+		fmt.Println(result.Values, err)
+	}
+	// Output:
+	// [] <nil>
+	// [50] <nil>
+	// [] cell:1:6: compile error: undefined: q3
+}
+
+func mustRun(t testing.TB, e *engine.Engine, src string) {
+	t.Helper()
+	if _, err := e.Run(context.Background(), "cell", src); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestInterruptStopsEverything(t *testing.T) {
+	for _, src := range []string{
+		"for {}",
+		"again: goto again",
+		"func fib(n int) int { if n < 2 { return n }; return fib(n-1) + fib(n-2) }\nfib(100)",
+		"func down(n int) { for n == 0 {}; down(n - 1) }\ndown(5000)",
+		"for range 8 { go func() { for {} }() }\ntime.Sleep(time.Hour)",
+		"for range func(yield func() bool) { for yield() {} } {}",
+		"make(chan int) <- 1",
+		"type slow struct{}\nfunc (slow) String() string { for {} }\nslow{}",
+		"type slow struct{}\nfunc (slow) Error() string { for {} }\npanic(slow{})",
+		"func f() { defer func() { for {} }(); panic(1) }\nf()",
+	} {
+		before := runtime.NumGoroutine()
+		e := engine.New(engine.Options{})
+		_, err := run(e, 1, "//interrupt\n"+src)
+		if failure, ok := errors.AsType[*engine.Error](err); !ok || failure.Kind != engine.KindInterrupted {
+			t.Errorf("%s\ngave %v", src, err)
+		}
+		for deadline := time.Now().Add(10 * time.Second); runtime.NumGoroutine() > before; time.Sleep(time.Millisecond) {
+			if time.Now().After(deadline) {
+				t.Fatalf("%s\nleft goroutines running", src)
+			}
+		}
+		mustRun(t, e, "for range 1000 {}")
+	}
+}
+
+func TestRunawayMemoryFailsOnlyItsCell(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(300 << 20))
+	e := engine.New(engine.Options{})
+	_, err := run(e, 1, "var all [][]byte\nfor { all = append(all, make([]byte, 1<<20)) }")
+	if err == nil || !strings.Contains(err.Error(), "cell 1:2:") || !strings.Contains(err.Error(), "out of memory") {
+		t.Fatal(err)
+	}
+	mustRun(t, e, "for range 300000 {}\nif len(all) < 100 { panic(len(all)) }")
+}
+
+var rerunCells = map[string]string{
+	"trivial":  "1 + 1",
+	"variable": "x := 2\nfmt.Sprint(x)",
+	"everything": `
+type node struct { next *node; value float64 }
+type pair[T any] struct{ a, b T }
+func (n *node) String() string { return "node" }
+func (p pair[T]) swap() pair[T] { return pair[T]{p.b, p.a} }
+func local() any { type hidden struct{ self *hidden }; return hidden{} }
+data := make([]float64, 10000)
+slices.Sort(data[:3])
+p := pair[*node]{&node{}, nil}.swap()
+var s fmt.Stringer = p.b
+fmt.Sprint(p, s, local())`,
+}
+
+func TestRerunsHoldNoMemory(t *testing.T) {
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // what cleanups released
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	for name, src := range rerunCells {
+		e := engine.New(engine.Options{})
+		rerun := func() int64 {
+			for range 200 {
+				mustRun(t, e, src)
+			}
+			return heap()
+		}
+		if first, second := rerun(), rerun(); second-first > 2<<20 {
+			t.Errorf("%s: the heap grew from %d to %d bytes", name, first, second)
+		}
+		runtime.KeepAlive(e)
+	}
+}
+
+func BenchmarkRerun(b *testing.B) {
+	for name, src := range rerunCells {
+		b.Run(name, func(b *testing.B) {
+			e := engine.New(engine.Options{})
+			for b.Loop() {
+				mustRun(b, e, src)
+			}
+		})
+	}
+}
