@@ -176,6 +176,18 @@ func AppendNumber(text []byte, kind Kind, v float64) []byte {
 		return strconv.AppendInt(text, int64(v), 10)
 	case size != 0 && (size < 1e-6 || size >= 1e15):
 		return strconv.AppendFloat(text, v, 'e', -1, 64)
+	case size != 0 && size < 1e12 && float64(int64(size*100+0.5))/100 == size: // common, and much quicker
+		cents := int64(size*100 + 0.5)
+		if v < 0 {
+			text = append(text, '-')
+		}
+		if text = strconv.AppendInt(text, cents/100, 10); cents%100 != 0 {
+			text = append(text, '.', '0'+byte(cents/10%10))
+		}
+		if cents%10 != 0 {
+			text = append(text, '0'+byte(cents%10))
+		}
+		return text
 	}
 	return strconv.AppendFloat(text, v, 'f', -1, 64)
 }

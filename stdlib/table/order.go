@@ -26,7 +26,7 @@ func (t *Table) Ordered(names ...string) (*Table, error) {
 		if err != nil {
 			return nil, err
 		}
-		rows = sortRows(rows, c.sortKeys(rows, down))
+		sortRows(rows, c.sortKeys(rows, down))
 	}
 	return t.Take(rows), nil
 }
@@ -97,34 +97,66 @@ func rankLevels(levels []string, down bool) []uint64 {
 	return ranks
 }
 
-// sortRows orders rows by their keys with a stable radix sort over the bits in which keys differ. It overwrites both.
-func sortRows(rows []int, keys []uint64) []int {
+// sortRows orders rows by their keys, and keeps the order of ties.
+//
+// It radix-sorts words that hold a position under the 32 highest bits in which keys differ.
+// That nearly always settles the order; runs that it leaves tied are sorted by the bits below.
+func sortRows(rows []int, keys []uint64) {
 	if slices.IsSorted(keys) {
-		return rows
+		return
 	}
-	const digit = 11
 	var differ uint64
 	for _, k := range keys {
 		differ |= k ^ keys[0]
 	}
-	spareRows, spareKeys := make([]int, len(rows)), make([]uint64, len(keys))
-	for differ != 0 {
-		shift := bits.TrailingZeros64(differ) & 63
-		differ &^= (1<<digit - 1) << shift
-		var next [1 << digit]int
-		for _, k := range keys {
-			next[k>>shift%(1<<digit)]++
+	shift := max(bits.Len64(differ)-32, 0)
+	words := make([]uint64, len(keys))
+	for i, k := range keys {
+		words[i] = k>>shift<<32 | uint64(i)
+	}
+	words = radixSort(words, differ>>shift<<32)
+	before := slices.Clone(rows)
+	for i, word := range words {
+		rows[i] = before[uint32(word)]
+	}
+	for start, end := 0, 1; start < len(words) && differ%(1<<shift) != 0; start = end {
+		for end = start + 1; end < len(words) && words[end]>>32 == words[start]>>32; {
+			end++
 		}
-		start := 0
+		if tied := words[start:end]; len(tied) > 1 {
+			for i, word := range tied {
+				tied[i] = keys[uint32(word)]
+			}
+			sortRows(rows[start:end], tied)
+		}
+	}
+}
+
+// radixSort sorts words by the bits in mask, given that they are in order of their lower bits.
+func radixSort(words []uint64, mask uint64) []uint64 {
+	const digit, few = 11, 256
+	if len(words) < few {
+		slices.Sort(words)
+		return words
+	}
+	spare := make([]uint64, len(words))
+	for mask != 0 {
+		shift := bits.TrailingZeros64(mask) & 63
+		mask &^= (1<<digit - 1) << shift
+		var next [1 << digit]int32
+		for _, word := range words {
+			next[word>>shift%(1<<digit)]++
+		}
+		var start int32
 		for d, n := range next {
 			next[d], start = start, start+n
 		}
-		for i, k := range keys {
-			at := &next[k>>shift%(1<<digit)]
-			spareRows[*at], spareKeys[*at] = rows[i], k
+		for _, word := range words {
+			at := &next[word>>shift%(1<<digit)]
+			spare[*at] = word
 			*at++
 		}
-		rows, spareRows, keys, spareKeys = spareRows, rows, spareKeys, keys
+		words, spare = spare, words
 	}
-	return rows
+	return words
 }

@@ -169,6 +169,13 @@ func (t *Table) With(columns ...Column) (*Table, error) {
 
 // Take returns the given rows, in the given order.
 func (t *Table) Take(rows []int) *Table {
+	unmoved := 0
+	for unmoved < len(rows) && rows[unmoved] == unmoved {
+		unmoved++
+	}
+	if unmoved == len(rows) && unmoved == t.Len() {
+		return t.WithOrigins(t.origins...)
+	}
 	taken := &Table{columns: make([]Column, len(t.columns))}
 	const worthSharing = 20_000
 	if len(rows) < worthSharing {

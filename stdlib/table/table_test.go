@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -47,7 +48,7 @@ func drawKey(t *rapid.T, name string, n int) Column {
 	}
 	switch rapid.IntRange(0, 3).Draw(t, "kind") {
 	case 0:
-		return Floats(name, draw(math.NaN(), math.Inf(-1), -2.5, -1e-300, 0.1, 0.1000001, 7, math.Inf(1)))
+		return Floats(name, draw(math.NaN(), math.Inf(-1), -2.5, -1e-300, 0.1, 0.1000001, 0.100000000000001, 7, math.Inf(1)))
 	case 1:
 		return Numbers(name, Int, draw(math.NaN(), -3, 0, 1, 900))
 	case 2:
@@ -86,7 +87,7 @@ func TestOrderAgreesWithAStableSort(t *testing.T) {
 		return sign * cmp.Compare(c.numbers[i], c.numbers[j])
 	}
 	rapid.Check(t, func(r *rapid.T) {
-		n := rapid.IntRange(0, 60).Draw(r, "n")
+		n := rapid.SampledFrom([]int{0, 1, 9, 60, 1200}).Draw(r, "n")
 		a, b, want := drawKey(r, "a", n), drawKey(r, "b", n), firstRows(n)
 		got := must(must(New(a, b, Ints("row", want))).Ordered("a", "-b"))
 		slices.SortStableFunc(want, func(i, j int) int { return cmp.Or(compare(a, i, j, 1), compare(b, i, j, -1)) })
@@ -197,6 +198,15 @@ func TestSample(t *testing.T) {
 	}
 	_, err := choices.Sample(51, 1)
 	wantError(t, err, "51 of the table's 50 subjects")
+}
+
+func TestNumbersAreSpeltWithTheFewestDigits(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		v := float64(rapid.Int64Range(-1e14, 1e14).Draw(r, "digits")) / math.Pow10(rapid.IntRange(0, 6).Draw(r, "decimals"))
+		if got, want := string(AppendNumber([]byte("0"), Float, v)), "0"+strconv.FormatFloat(v, 'f', -1, 64); got != want {
+			r.Fatalf("got %s, want %s", got, want)
+		}
+	})
 }
 
 func TestFromSlice(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/silicus-lab/silicus/internal/suggest"
+	"github.com/silicus-lab/silicus/stdlib/work"
 )
 
 // The sheets of a saved table. Rows of the second that start with metadataKey hold its metadata.
@@ -26,7 +27,7 @@ const (
 
 // readXLSX turns one sheet into CSV, so that a sheet and its export are read by the same rules.
 func readXLSX(ctx context.Context, data []byte, o Options) (contents, error) {
-	book, err := openBook(data)
+	book, rows, err := openBook(data)
 	if err != nil {
 		return contents{}, err
 	}
@@ -50,43 +51,48 @@ func readXLSX(ctx context.Context, data []byte, o Options) (contents, error) {
 	if saved != nil {
 		g.kinds = saved.Kinds
 	}
-	if g.text, err = sheetAsCSV(ctx, book, sheet, saved, len(data)); err != nil {
+	if g.text, err = sheetAsCSV(ctx, book, sheet, saved, len(data), rows); err != nil {
 		return contents{}, err
 	}
 	g.layout = layoutWith(g.text, ',', 0)
-	found, err := g.read(ctx)
+	found, err := g.read(work.WithProgress(ctx, nil))
 	found.metadata = saved
 	return found, err
 }
 
-func openBook(data []byte) (*excelize.File, error) {
+// openBook also returns about how many rows the longest sheet has.
+func openBook(data []byte) (book *excelize.File, rows int, err error) {
 	if bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
-		return nil, errors.New("the workbook has a password or is in the old .xls format; save it as a plain .xlsx")
+		return nil, 0, errors.New("the workbook has a password or is in the old .xls format; save it as a plain .xlsx")
 	}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return nil, errDamaged("xlsx", err)
+		return nil, 0, errDamaged("xlsx", err)
 	}
 	// Package zip holds each member to the size that it declares.
 	limit, size := unpackedLimit(len(data)), uint64(0)
 	for _, member := range archive.File {
 		if size += min(member.UncompressedSize64, MaxBytes+1); size > uint64(limit) {
-			return nil, errUnpacksTooFar(len(data))
+			return nil, 0, errUnpacksTooFar(len(data))
 		}
 	}
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
+	book, err = excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
 	if err != nil {
-		return nil, errDamaged("xlsx", err)
+		return nil, 0, errDamaged("xlsx", err)
 	}
 	// excelize reads a sheet that breaks off as if it ended there.
 	sheetPart := regexp.MustCompile(`^xl/worksheets/[^/]*\.xml$`)
 	for name, part := range book.Pkg.Range {
 		text, _ := part.([]byte)
-		if sheetPart.MatchString(fmt.Sprint(name)) && !bytes.HasSuffix(bytes.TrimSpace(text), []byte("worksheet>")) && bytes.Contains(text, []byte("row ")) {
-			return nil, errors.Join(errDamaged("xlsx", "a sheet breaks off"), book.Close())
+		if !sheetPart.MatchString(fmt.Sprint(name)) {
+			continue
+		}
+		n := bytes.Count(text, []byte("row>"))
+		if rows = max(rows, n); n > 0 && !bytes.HasSuffix(bytes.TrimSpace(text), []byte("worksheet>")) {
+			return nil, 0, errors.Join(errDamaged("xlsx", "a sheet breaks off"), book.Close())
 		}
 	}
-	return book, nil
+	return book, rows, nil
 }
 
 // eachRow calls visit with every row of a sheet, blank ones too, until it returns false.
@@ -217,7 +223,7 @@ func timeText(at time.Time) string {
 	return strings.TrimSuffix(at.UTC().Format("2006-01-02 15:04:05.999999999"), " 00:00:00")
 }
 
-func sheetAsCSV(ctx context.Context, book *excelize.File, sheet string, saved *metadata, fileSize int) ([]byte, error) {
+func sheetAsCSV(ctx context.Context, book *excelize.File, sheet string, saved *metadata, fileSize, rows int) ([]byte, error) {
 	readers, err := cellReaders(ctx, book, sheet)
 	if err != nil {
 		return nil, err
@@ -252,6 +258,7 @@ func sheetAsCSV(ctx context.Context, book *excelize.File, sheet string, saved *m
 		}
 		endRow(len(cells) == 0)
 		width = max(width, len(cells))
+		work.Report(ctx, number, max(number, rows))
 		tooLarge = checkSize(int64(number), int64(width))
 		return tooLarge == nil
 	})
