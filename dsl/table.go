@@ -93,7 +93,7 @@ func (t Table) Rename(from, to string) Table { return resultOf("Rename")(t.raw()
 func (t Table) With(column string, values any) Table {
 	c, err := derivedColumn(t.raw(), column, values)
 	word{name: "With"}.check(err)
-	return resultOf("With")(t.t.With(c))
+	return resultOf("With")(t.t.Set(c))
 }
 
 // Summarise gives one row for each group. A term is a column to group by or a statistic such as "mean(xA)".

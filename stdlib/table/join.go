@@ -51,7 +51,8 @@ func (t *Table) Join(other *Table, keys ...string) (*Table, error) {
 }
 
 func (t *Table) joinKeys(other *Table, keys []string) ([]string, error) {
-	if len(keys) == 0 {
+	named := len(keys) > 0
+	if !named {
 		if keys = other.Present(t.Present(rowKeys[2:]...)...); len(keys) == 0 {
 			keys = other.Present(t.Present(Arm)...)
 		}
@@ -84,7 +85,16 @@ func (t *Table) joinKeys(other *Table, keys []string) ([]string, error) {
 	if strangers && t.count(append(keys, Source)...) > t.count(keys...) {
 		return nil, errors.New("the first table has subjects of several sources under the same ids, and the second does not say which it means; join before you stack")
 	}
+	if strangers && !named && t.hasKnownSubjects() && other.hasKnownSubjects() &&
+		!slices.ContainsFunc(other.origins, func(o Origin) bool { return overlap(o.StandsFor, ours) }) {
+		return nil, errors.New(`the tables hold different subjects, though their ids may agree; to match by id all the same, name the columns, as in Join(other, "subject")`)
+	}
 	return keys, nil
+}
+
+// hasKnownSubjects reports whether the table is from a run or a data set, unlike a list that a user made.
+func (t *Table) hasKnownSubjects() bool {
+	return slices.ContainsFunc(t.origins, func(o Origin) bool { return o.Who != "" })
 }
 
 func overlap(a, b []string) bool {

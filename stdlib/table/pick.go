@@ -52,6 +52,18 @@ func (t *Table) Rename(from, to string) (*Table, error) {
 	return t.Derive(columns...)
 }
 
+// Set is [Table.With] for a user's column: it keeps the source, and refuses an arm that would merge subjects.
+func (t *Table) Set(c Column) (*Table, error) {
+	if c.Name == Source && len(t.origins) > 0 {
+		return nil, errors.New("the column source says which run, data set or file a row is from; choose another name")
+	}
+	set, err := t.With(c)
+	if err == nil && c.Name == Arm && set.count(Arm, Source, Subject) < t.count(Arm, Source, Subject) {
+		err = t.canLose(Arm)
+	}
+	return set, err
+}
+
 // canLose fails if different subjects would look like one without these columns.
 func (t *Table) canLose(names ...string) error {
 	kept := slices.DeleteFunc([]string{Arm, Source, Subject}, func(name string) bool { return slices.Contains(names, name) })
@@ -63,7 +75,7 @@ func (t *Table) canLose(names ...string) error {
 	if slices.Contains(kept, Arm) || !t.Has(Arm) {
 		lost = Source
 	}
-	return fmt.Errorf("only the column %s tells some of these subjects apart, so it must stay; add a column with With, or keep one %[1]s with Where", lost)
+	return fmt.Errorf("only the column %s tells some of these subjects apart, so it must stay; add another column with With, or keep one %[1]s with Where", lost)
 }
 
 // Head returns the first n rows, or all if there are fewer.

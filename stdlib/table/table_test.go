@@ -122,6 +122,10 @@ func TestStackKeepsSubjectsApart(t *testing.T) {
 	arms := Stack(whole.Labelled("p"), whole.Labelled("q"))
 	_, err = arms.Relabelled("r")
 	wantError(t, err, "only the column arm")
+	_, err = arms.Set(Repeat(Arm, "r", 4))
+	wantError(t, err, "only the column arm")
+	_, err = arms.Set(Repeat(Source, "r", 4))
+	wantError(t, err, "choose another name")
 	_, err = arms.Rename(Arm, "size")
 	wantError(t, err, "only the column arm")
 	_, err = Stack(whole, run("b", 1)).Drop(Source)
@@ -150,11 +154,11 @@ func TestOriginsFollowTheirRows(t *testing.T) {
 
 func TestJoin(t *testing.T) {
 	ages := must(New(Texts(Subject, []string{"2", "1", ""}), Ints("age", []int{40, 30, 0}), Ints("x", []int{8, 9, 0}))).
-		From(Origin{Source: "survey", Who: People, Label: "survey", Restricted: true})
+		From(Origin{Source: "survey", Label: "survey", Restricted: true})
 	joined := must(run("a", 1, 2, 3).Join(ages))
 	wantColumn(t, joined, "age", "30,40,")
 	wantColumn(t, joined, "x_2", "9,8,")
-	if caption := strings.Join(joined.Caption(), " "); !strings.Contains(caption, "Simulated subjects: a.") || !strings.Contains(caption, "People: survey.") || !joined.Origins()[0].Restricted {
+	if caption := strings.Join(joined.Caption(), " "); !strings.Contains(caption, "Simulated subjects: a.") || !strings.Contains(caption, "From: survey.") || !joined.Origins()[0].Restricted {
 		t.Error(caption)
 	}
 
@@ -168,6 +172,9 @@ func TestJoin(t *testing.T) {
 	}
 	wantColumn(t, must(Stack(advice("p"), advice("q")).Join(ages)), "age", "30,40,30,40")
 
+	_, err = run("a", 1).Join(run("b", 2))
+	wantError(t, err, "different subjects")
+	wantColumn(t, must(run("a", 1).Join(run("b", 2), Subject)), "x_2", "2")
 	_, err = ages.Join(two)
 	wantError(t, err, "several rows for subject 1")
 	_, err = two.Join(run("c", 9), "x")

@@ -111,7 +111,7 @@ func (g grid) plan(names, inFile []string) (*body, evidence) {
 	switch {
 	case g.options.Decimal != "" && !g.sheet:
 		b.mark = g.options.Decimal[0]
-	case g.separator == ',' || seen.point && !seen.comma:
+	case g.sheet || !seen.comma && (seen.point || g.separator == ','):
 		b.mark = '.'
 	case seen.comma && !seen.point:
 		b.mark = ','
@@ -163,9 +163,11 @@ func (g grid) typed(raw []table.Column, inFile []string, seen evidence, place fu
 				c = recode(c, unmarked)
 			}
 		}
-		if known && saved == table.Float && c.Kind() == table.Int {
+		if known && c.Kind() == table.Int { // a sheet has one kind of number
 			values, _ := c.Floats()
-			c = table.Floats(c.Name, values)
+			if saved == table.Float || saved == table.Bool && !slices.ContainsFunc(values, func(v float64) bool { return v < 0 || v > 1 }) {
+				c = table.Numbers(c.Name, saved, values)
+			}
 		}
 		if isIdentity(c.Name) && !known {
 			c = identity(c)

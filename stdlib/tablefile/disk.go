@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/silicus-lab/silicus/internal/suggest"
 	"github.com/silicus-lab/silicus/stdlib/work"
@@ -55,12 +56,14 @@ func errNoFile(path string) error {
 	return fmt.Errorf("there is no file %q in %s", filepath.Base(path), folder)
 }
 
+const temporaryPrefix = ".saving-"
+
 // Replace gives a file the contents that write produces. The file changes only once all of them are
 // on the disk, so a failure or a crash leaves an earlier file whole. That file's permissions are kept.
 func Replace(path string, write func(io.Writer) error) error {
 	err := replace(path, write)
-	if onDisk, ok := errors.AsType[*fs.PathError](err); ok {
-		err = onDisk.Err // its path is the temporary file's
+	if onDisk, ok := errors.AsType[*fs.PathError](err); ok && strings.Contains(onDisk.Path, temporaryPrefix) {
+		err = onDisk.Err
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
@@ -82,7 +85,7 @@ func replace(path string, write func(io.Writer) error) error {
 			return errors.New("it is read-only; choose another name")
 		}
 	}
-	temporary := filepath.Join(filepath.Dir(path), ".saving-"+rand.Text())
+	temporary := filepath.Join(filepath.Dir(path), temporaryPrefix+rand.Text())
 	f, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no folder %q; make it first", filepath.Dir(path))

@@ -98,6 +98,7 @@ type jsonRows struct {
 	columns []*jsonColumn
 	byName  map[string]*jsonColumn
 	ends    []int32 // of each row's opening brace in the text
+	plain   bool    // some value is not nested
 }
 
 // readJSON reads objects one after another, or in one array. Nested values become text.
@@ -114,7 +115,7 @@ func readJSON(ctx context.Context, data []byte) (contents, error) {
 	if inArray {
 		_, err = r.decoder.ReadToken()
 	}
-	for err == nil && !(inArray && r.decoder.PeekKind() == ']') {
+	for err == nil && (!inArray || r.decoder.PeekKind() != ']') {
 		if err = r.readRow(); len(r.ends)%4096 == 0 && err == nil {
 			work.Report(ctx, int(r.decoder.InputOffset()), len(text))
 			err = context.Cause(ctx)
@@ -128,6 +129,9 @@ func readJSON(ctx context.Context, data []byte) (contents, error) {
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		return contents{}, fmt.Errorf("%s: %w", line(r.decoder.InputOffset()-1), err)
+	}
+	if len(r.ends) == 1 && !r.plain {
+		return contents{}, errors.New(`the file is one nested object; a table needs one object for each row, as pandas writes with orient="records"`)
 	}
 	found := contents{place: func(row int) string { return line(int64(r.ends[row] - 1)) }}
 	for _, c := range r.columns {
@@ -158,7 +162,7 @@ func (r *jsonRows) readRow() error {
 			return fmt.Errorf("the key %q is given twice", c.name)
 		}
 		value, err := r.decoder.ReadValue()
-		if err == nil && (i == 0 || c.rows() == 0) {
+		if err == nil && c.rows() == 0 {
 			err = checkSize(int64(row+1), int64(len(r.columns)))
 		}
 		if err != nil {
@@ -166,9 +170,12 @@ func (r *jsonRows) readRow() error {
 		}
 		c.fill(row)
 		c.add(value)
+		r.plain = r.plain || value[0] != '{' && value[0] != '['
 	}
-	_, err := r.decoder.ReadToken()
-	return err
+	if _, err := r.decoder.ReadToken(); err != nil {
+		return err
+	}
+	return checkSize(int64(row+1), int64(len(r.columns)))
 }
 
 // column finds the column of an object's i-th key, which is usually the i-th.

@@ -128,4 +128,3 @@ func ungrouped(cell string, mark byte) string {
 	}
 	return cell
 }
-

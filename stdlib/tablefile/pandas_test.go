@@ -40,6 +40,7 @@ func TestAgainstPandas(t *testing.T) {
 		{pattern: "types.parquet", want: `long=["9007199254740993" "-1"] unsigned=[4294967295 ] money=[-12.34 0.1] day=["2024-01-31" ""] nothing=["" ""]`},
 		{pattern: "typed.xlsx", want: `a=[1000.5 1.234] b=[1000.5 2] c=["1,234" "2"]`},
 		{pattern: "typed.xlsx", options: Options{Decimal: ","}, want: `a=[1000.5 1.234] b=["1,000.5" "2"] c=[1.234 2]`},
+		{pattern: "stray.xlsx", want: `x=[` + strings.Repeat(`"1.5" `, 150) + `"2024-05-01"] ok=[` + strings.Repeat("true ", 150) + "true]"},
 		{pattern: "nested.parquet", want: `column "nested" holds lists or records; a table needs one plain value in each cell`},
 		{pattern: "two.xlsx", want: `the sheets One, Two all hold data; name one, as in sheet("One")`},
 		{pattern: "two.xlsx", options: Options{Sheet: "two"}, want: dump(must(frame.Head(1)))},

@@ -106,6 +106,16 @@ func TestATableWithNoRowsKeepsItsColumns(t *testing.T) {
 	}
 }
 
+func TestKindsSurviveALongRunOfMissingValues(t *testing.T) {
+	values := append(slices.Repeat([]float64{math.NaN()}, 2*headRows), 1, 0)
+	want := must(table.New(table.Repeat("a", "x", len(values)), table.Numbers("quit", table.Bool, values)))
+	for _, ext := range exactFormats {
+		if got := must(Read(t.Context(), written(t, want, ext), "f"+ext, Options{})); dump(got) != dump(want) {
+			t.Errorf("%s gives\n%v", ext, got)
+		}
+	}
+}
+
 func study() *table.Table {
 	part := func(o table.Origin) *table.Table {
 		return must(table.New(table.Ints(table.Subject, []int{1, 2}), table.Floats("ccei", []float64{0.5, 1}))).From(o)

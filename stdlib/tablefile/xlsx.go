@@ -8,9 +8,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -95,14 +93,14 @@ func openBook(data []byte) (book *excelize.File, rows int, err error) {
 	return book, rows, nil
 }
 
-// eachRow calls visit with every row of a sheet, blank ones too, until it returns false.
-func eachRow(ctx context.Context, book *excelize.File, sheet string, raw bool, visit func(cells []string) bool) error {
+// eachRow calls visit with the stored values of every row of a sheet, blank ones too, until it returns false.
+func eachRow(ctx context.Context, book *excelize.File, sheet string, visit func(cells []string) bool) error {
 	rows, err := book.Rows(sheet)
 	if err != nil {
 		return errDamaged("xlsx", err)
 	}
 	for ctx.Err() == nil && rows.Next() {
-		cells, err := rows.Columns(excelize.Options{RawCellValue: raw})
+		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
 			return errors.Join(errDamaged("xlsx", err), rows.Close())
 		}
@@ -114,8 +112,8 @@ func eachRow(ctx context.Context, book *excelize.File, sheet string, raw bool, v
 }
 
 // firstRows returns a sheet's first rows with content.
-func firstRows(ctx context.Context, book *excelize.File, sheet string, raw bool) (rows [][]string, err error) {
-	err = eachRow(ctx, book, sheet, raw, func(cells []string) bool {
+func firstRows(ctx context.Context, book *excelize.File, sheet string) (rows [][]string, err error) {
+	err = eachRow(ctx, book, sheet, func(cells []string) bool {
 		if len(cells) > 0 {
 			rows = append(rows, cells)
 		}
@@ -129,7 +127,7 @@ func bookMetadata(ctx context.Context, book *excelize.File) (*metadata, error) {
 		return nil, nil
 	}
 	var text strings.Builder
-	err := eachRow(ctx, book, originSheet, true, func(cells []string) bool {
+	err := eachRow(ctx, book, originSheet, func(cells []string) bool {
 		if len(cells) == 2 && cells[0] == metadataKey {
 			text.WriteString(cells[1])
 		}
@@ -155,7 +153,7 @@ func chooseSheet(ctx context.Context, book *excelize.File, sheets []string, want
 	var best []string
 	bestRank := 1
 	for _, sheet := range sheets {
-		rows, err := firstRows(ctx, book, sheet, true)
+		rows, err := firstRows(ctx, book, sheet)
 		if visible, _ := book.GetSheetVisible(sheet); !visible || err != nil { // a chart has no rows
 			continue
 		}
@@ -180,90 +178,4 @@ func chooseSheet(ctx context.Context, book *excelize.File, sheets []string, want
 		return "", fmt.Errorf("the sheets %s all hold data; name one, as in sheet(%q)", strings.Join(best, ", "), best[0])
 	}
 	return best[0], nil
-}
-
-// cellReaders returns, for each column of truth values or dates, what turns its stored numbers into text.
-// The columns are told by how their first cells are displayed.
-func cellReaders(ctx context.Context, book *excelize.File, sheet string) (map[int]func(float64) string, error) {
-	stored, err1 := firstRows(ctx, book, sheet, true)
-	shown, err2 := firstRows(ctx, book, sheet, false)
-	properties, err3 := book.GetWorkbookProps()
-	from1904 := properties.Date1904 != nil && *properties.Date1904
-	date := regexp.MustCompile(`\d[-/.]\d+[-/.]\d|\d:\d\d|\d[- ][A-Z][a-z]{2}\b|^[A-Z][a-z]{2,}[- ]\d`)
-	readers := map[int]func(float64) string{}
-	for r := 1; r < min(len(stored), len(shown)); r++ {
-		for i, cell := range shown[r][:min(len(shown[r]), len(stored[r]))] {
-			switch {
-			case cell == stored[r][i]:
-			case cell == "TRUE" || cell == "FALSE":
-				readers[i] = truthOrNumber
-			case date.MatchString(cell):
-				readers[i] = func(v float64) string {
-					at, err := excelize.ExcelDateToTime(v, from1904)
-					if err != nil || v < 1 {
-						return time.Time{}.Add(time.Duration(v * 24 * float64(time.Hour))).Round(time.Second).Format(time.TimeOnly)
-					}
-					return timeText(at)
-				}
-			}
-		}
-	}
-	return readers, errors.Join(err1, err2, err3)
-}
-
-func truthOrNumber(v float64) string {
-	if v == 0 || v == 1 {
-		return strconv.FormatBool(v == 1)
-	}
-	return strconv.FormatFloat(v, 'g', -1, 64)
-}
-
-// timeText spells a moment, in any format, so that text order is time order.
-func timeText(at time.Time) string {
-	return strings.TrimSuffix(at.UTC().Format("2006-01-02 15:04:05.999999999"), " 00:00:00")
-}
-
-func sheetAsCSV(ctx context.Context, book *excelize.File, sheet string, saved *metadata, fileSize, rows int) ([]byte, error) {
-	readers, err := cellReaders(ctx, book, sheet)
-	if err != nil {
-		return nil, err
-	}
-	var text []byte
-	var tooLarge error
-	number, width := 0, 0
-	endRow := func(blank bool) {
-		if number++; blank && saved != nil && number <= saved.KeptRows {
-			text = append(text, `""`...)
-		}
-		text = append(text, '\n')
-	}
-	err = eachRow(ctx, book, sheet, true, func(cells []string) bool {
-		for i, cell := range cells {
-			if int64(len(text)) > unpackedLimit(fileSize) { // many cells may share one long text
-				tooLarge = errUnpacksTooFar(fileSize)
-				return false
-			}
-			if read := readers[i]; read != nil && width > 0 {
-				if v, err := strconv.ParseFloat(cell, 64); err == nil {
-					cell = read(v)
-				}
-			}
-			if i > 0 {
-				text = append(text, ',')
-			}
-			if strings.ContainsAny(cell, "\",\r\n") || saved != nil && (strings.TrimSpace(cell) != cell || strings.HasPrefix(cell, "#")) {
-				cell = quoted(cell)
-			}
-			text = append(text, cell...)
-		}
-		endRow(len(cells) == 0)
-		width = max(width, len(cells))
-		work.Report(ctx, number, max(number, rows))
-		tooLarge = checkSize(int64(number), int64(width))
-		return tooLarge == nil
-	})
-	for saved != nil && number < min(saved.KeptRows, excelize.TotalRows) {
-		endRow(true)
-	}
-	return text, errors.Join(err, tooLarge)
 }

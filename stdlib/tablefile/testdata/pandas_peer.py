@@ -42,6 +42,10 @@ with pd.ExcelWriter(folder / "same-later.xlsx") as book:
     pd.DataFrame({"Read me": ["Week 3"]}).to_excel(book, sheet_name="Notes", index=False)
     frame.to_excel(book, sheet_name="Week 3", index=False, startrow=2, startcol=1)
     book.sheets["Week 3"]["B1"] = "A title"
+    book.sheets["Week 3"]["B2"] = datetime.date(2024, 1, 31)
+with pd.ExcelWriter(folder / "stray.xlsx") as book:
+    pd.DataFrame({"x": [1.5] * 150 + [datetime.date(2024, 5, 1)], "ok": True}).to_excel(book, index=False)
+    book.sheets["Sheet1"]["A152"].number_format = "d-mmm"
 typed = {"a": ["1.000,5", 1.234], "b": ["1,000.5", 2], "c": ["1,234", 2]}
 pd.DataFrame(typed).to_excel(folder / "typed.xlsx", index=False)
 with pd.ExcelWriter(folder / "two.xlsx") as book:
