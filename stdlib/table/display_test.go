@@ -21,7 +21,7 @@ func TestRounded(t *testing.T) {
 }
 
 func TestALargeTableShowsItsEndsAndItsOrigins(t *testing.T) {
-	large := players("x", make([]float64, 1200)...).From(Origin{
+	large := players(make([]float64, 1200)...).From(Origin{
 		Source: "gpt #1", Who: LLM, Label: "gpt", Calls: 1203, Replayed: 3, Dollars: 1.5, Notes: []string{"A note."}, Credit: "Someone.",
 		Failures: []Failure{{Cause: "refusal"}, {Cause: "cut off"}, {Cause: "refusal"}},
 	})

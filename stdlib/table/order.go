@@ -119,7 +119,7 @@ func sortRows(rows []int, keys []uint64) {
 	for i, word := range words {
 		rows[i] = before[uint32(word)]
 	}
-	for start, end := 0, 1; start < len(words) && differ%(1<<shift) != 0; start = end {
+	for start, end := 0, 0; start < len(words) && differ%(1<<shift) != 0; start = end {
 		for end = start + 1; end < len(words) && words[end]>>32 == words[start]>>32; {
 			end++
 		}

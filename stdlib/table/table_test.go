@@ -34,12 +34,12 @@ func wantColumn(t *testing.T, tb *Table, name, want string) {
 }
 
 // players returns subjects 1, 2, ... with one value each.
-func players(name string, values ...float64) *Table {
-	return must(New(Ints(Subject, firstRows(len(values) + 1)[1:]), Floats(name, values)))
+func players(values ...float64) *Table {
+	return must(New(Ints(Subject, firstRows(len(values) + 1)[1:]), Floats("x", values)))
 }
 
 func run(source string, values ...float64) *Table {
-	return players("x", values...).From(Origin{Source: source, Label: source, Who: Simulated, Game: "portfolio"})
+	return players(values...).From(Origin{Source: source, Label: source, Who: Simulated, Game: "portfolio"})
 }
 
 func drawKey(t *rapid.T, name string, n int) Column {
@@ -100,8 +100,8 @@ func TestOrderAgreesWithAStableSort(t *testing.T) {
 func TestStackKeepsSubjectsApart(t *testing.T) {
 	for name, parts := range map[string][]*Table{
 		"two runs":           {run("a", 1, 2), run("b", 1, 2)},
-		"one with no source": {run("a", 1, 2), players("x", 1, 2)},
-		"none with a source": {players("x", 1, 2), players("x", 3, 4)},
+		"one with no source": {run("a", 1, 2), players(1, 2)},
+		"none with a source": {players(1, 2), players(3, 4)},
 		"sources dropped":    {must(run("a", 1, 2).Drop(Source)), must(run("b", 1, 2).Drop(Source))},
 		"one run, two arms":  {run("a", 1, 2).Labelled("p"), run("a", 1, 2).Labelled("q")},
 		"one run, one arm":   {run("a", 1, 2).Labelled("a"), run("a", 1, 2)},
@@ -110,7 +110,7 @@ func TestStackKeepsSubjectsApart(t *testing.T) {
 			t.Errorf("%s gives %d subjects", name, n)
 		}
 	}
-	wantColumn(t, Stack(run("a", 1).Labelled("p"), run("b", 1), players("x", 1)), Arm, "p,b,table 3")
+	wantColumn(t, Stack(run("a", 1).Labelled("p"), run("b", 1), players(1)), Arm, "p,b,table 3")
 
 	whole := run("a", 1, 2)
 	wantColumn(t, must(Combine(whole.Take([]int{1}), whole.Take([]int{0}))), "x", "2,1")
@@ -168,7 +168,7 @@ func TestJoin(t *testing.T) {
 	_, err := two.Join(ages)
 	wantError(t, err, "join before you stack")
 	advice := func(source string) *Table {
-		return players("x", 0, 0).From(Origin{Source: source, StandsFor: []string{"survey"}})
+		return players(0, 0).From(Origin{Source: source, StandsFor: []string{"survey"}})
 	}
 	wantColumn(t, must(Stack(advice("p"), advice("q")).Join(ages)), "age", "30,40,30,40")
 

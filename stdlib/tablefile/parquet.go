@@ -73,16 +73,7 @@ func newParquetColumn(field parquet.Field, wholeAsText bool) *parquetColumn {
 		c.spell = func(v parquet.Value) []byte { return []byte(timeText(at(v))) }
 		return c
 	}
-	whole := func(v parquet.Value) (negative bool, size uint64) {
-		n := v.Int64()
-		if v.Kind() == parquet.Int32 {
-			n = int64(v.Int32())
-		}
-		if n < 0 {
-			return true, -uint64(n)
-		}
-		return false, uint64(n)
-	}
+	unsigned := false
 	switch l := logical.(type) {
 	case *schema.DateType:
 		return moment(func(v parquet.Value) time.Time { return time.Unix(86400*int64(v.Int32()), 0) })
@@ -101,14 +92,7 @@ func newParquetColumn(field parquet.Field, wholeAsText bool) *parquetColumn {
 		}
 		return c
 	case *schema.IntType:
-		if !l.IsSigned {
-			whole = func(v parquet.Value) (bool, uint64) {
-				if v.Kind() == parquet.Int32 {
-					return false, uint64(v.Uint32())
-				}
-				return false, v.Uint64()
-			}
-		}
+		unsigned = !l.IsSigned
 	}
 	switch field.Type().Kind() {
 	case parquet.Boolean:
@@ -123,27 +107,37 @@ func newParquetColumn(field parquet.Field, wholeAsText bool) *parquetColumn {
 			return time.Unix((int64(parts[2])-2440588)*86400, int64(parts[1])<<32|int64(parts[0]))
 		})
 	case parquet.Int32, parquet.Int64:
-		if wholeAsText {
-			c.spell = func(v parquet.Value) []byte {
-				negative, size := whole(v)
-				return strconv.AppendUint([]byte(map[bool]string{true: "-"}[negative]), size, 10)
-			}
-			break
-		}
-		c.kind, c.number = table.Int, func(v parquet.Value) float64 {
-			switch negative, size := whole(v); {
-			case size > maxWhole:
-				return math.Inf(1)
-			case negative:
-				return -float64(size)
-			default:
-				return float64(size)
-			}
-		}
+		c.readWhole(unsigned, wholeAsText)
 	default:
 		c.spell = func(v parquet.Value) []byte { return bytes.ToValidUTF8(v.ByteArray(), []byte("\ufffd")) }
 	}
 	return c
+}
+
+// readWhole makes the column read integers. As numbers, those that a float64 cannot hold become infinite.
+func (c *parquetColumn) readWhole(unsigned, asText bool) {
+	whole := func(v parquet.Value) int64 {
+		switch {
+		case v.Kind() == parquet.Int64:
+			return v.Int64()
+		case unsigned:
+			return int64(v.Uint32())
+		}
+		return int64(v.Int32())
+	}
+	switch {
+	case asText && unsigned:
+		c.spell = func(v parquet.Value) []byte { return strconv.AppendUint(nil, uint64(whole(v)), 10) }
+	case asText:
+		c.spell = func(v parquet.Value) []byte { return strconv.AppendInt(nil, whole(v), 10) }
+	default:
+		c.kind, c.number = table.Int, func(v parquet.Value) float64 {
+			if n := whole(v); n <= maxWhole && n >= -maxWhole && (n >= 0 || !unsigned) {
+				return float64(n)
+			}
+			return math.Inf(1)
+		}
+	}
 }
 
 // widen returns a single-precision number as it was typed: 0.1, not 0.10000000149.

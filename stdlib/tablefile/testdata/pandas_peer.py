@@ -76,6 +76,7 @@ pq.write_table(
         {
             "long": [2**53 + 1, -1],
             "unsigned": pa.array([2**32 - 1, None], pa.uint32()),
+            "huge": pa.array([2**64 - 1, 1], pa.uint64()),
             "money": [decimal.Decimal("-12.34"), decimal.Decimal("0.10")],
             "day": [datetime.date(2024, 1, 31), None],
             "nothing": [None, None],
@@ -83,4 +84,5 @@ pq.write_table(
     ),
     folder / "types.parquet",
 )
+frame.head(0).to_parquet(folder / "empty.parquet")
 pq.write_table(pa.table({"nested": [[1], [2, 3]]}), folder / "nested.parquet")
