@@ -76,7 +76,7 @@ def test_run_complete_interrupt_and_see_a_figure(page):
     enter('fmt.Println("loop" + "ing"); for {}')
     expect(active.locator(".jp-OutputArea")).to_contain_text("looping")
     menu(page, "Kernel", "Interrupt Kernel")
-    expect(active.locator(".jp-OutputArea")).to_contain_text("interrupted")
+    expect(active.locator(".jp-OutputArea")).to_contain_text("was stopped")
 
     enter('histplot(sim, "xA")')
     image = active.locator(".jp-RenderedImage img")

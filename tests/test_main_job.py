@@ -2,7 +2,6 @@
 
 import base64
 import json
-import re
 import socket
 import threading
 import time
@@ -20,7 +19,7 @@ class Model(BaseHTTPRequestHandler):
         points = len(question) % 60 + 20
         if "hotel" in json.dumps(messages):
             reply = "Go" if len(question) % 3 else "Don't Go"
-        elif len(re.findall(r"\d\.\d+", question)) >= 50:
+        elif "client" in question:
             reply = "\n".join(
                 f"Round {i}: {points + i % 9} points to A, {100 - points - i % 9} points to B" for i in range(1, 26)
             )

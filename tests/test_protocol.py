@@ -39,7 +39,7 @@ def test_interrupt_keeps_variables_and_closures(nb, by):
 DISASTERS = {
     "func f(n int) int { return f(n+1) + 1 }\nf(0)": "recursion",
     'go func() { panic("boom") }()\ntime.Sleep(5 * time.Second)': "boom",
-    "os.Exit(3)": "os.Exit",
+    "os.Exit(3)": "exit status 3",
     "xs := make([]float64, 1e12)": "memory",
     "var xs []int\nblock := make([]int, 1e6)\nfor { xs = append(xs, block...) }": "memory",
     'line := strings.Repeat("x", 500)\nfor { fmt.Println(line) }': "5 MB",
