@@ -111,7 +111,8 @@ func init() {
 		name: "figure", topic: "Types", typ: reflect.TypeFor[Figure](),
 		doc: "A picture. Each method gives a changed copy: Title(text), Labels(x, y), XRange(low, high), YRange(low, high) " +
 			"and Size(width, height) in inches. A plot made with gonum's plot.New() is displayed and saved like a figure.",
-		example: twoArms + `ciplot(fits, "rho").Title("Two kinds of investor").Size(4, 3)`,
+		example: twoArms + `var f figure = ciplot(fits, "rho")
+f.Title("Two kinds of investor").Size(4, 3)`,
 	}, word{
 		name: "ciplot", topic: topic, params: "t columns", options: "by...", fn: plotOfColumns(chart.Means),
 		doc:     "Draws each arm's mean with its 95% confidence interval, in a panel for each named column.",

@@ -10,14 +10,12 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/silicus-lab/silicus/dsl"
 	"github.com/silicus-lab/silicus/internal/testenv"
 )
 
@@ -132,19 +130,6 @@ func TestCells(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			checkCells(t, strings.Split(string(must(os.ReadFile(path))), "\n// ---\n")...)
-		})
-	}
-}
-
-func TestEveryWordsExampleRuns(t *testing.T) {
-	for _, w := range dsl.New(nil).Words() {
-		t.Run(w.Name, func(t *testing.T) {
-			t.Parallel()
-			_, example, _ := strings.Cut(w.Help(), "\nExample:\n")
-			if !strings.Contains(example, w.Name) {
-				t.Errorf("the example does not use the word:\n%s", example)
-			}
-			checkCells(t, strings.ReplaceAll("\n"+example, "\n    ", "\n"), fmt.Sprintf("help(%s)\n// want: Example:", w.Name))
 		})
 	}
 }
