@@ -223,27 +223,19 @@ func (l *Library) Symbol(pkg *types.Package, name string) (reflect.Value, bool) 
 
 func nilPointerTo(t reflect.Type) reflect.Value { return reflect.Zero(reflect.PointerTo(t)) }
 
-// Wrapper returns a struct type that implements a compiled interface. Its first field, IValue, is free
-// to hold any value, and each method M calls the function in the field WM.
-func (l *Library) Wrapper(iface reflect.Type) (reflect.Type, bool) {
-	if iface == reflect.TypeFor[error]() {
-		return reflect.TypeFor[errorWrapper](), true
-	}
+// Wrappers returns the struct types that implement a compiled interface. The first has only its methods. The others add
+// optional ones that compiled code looks for, such as a reader's WriteTo, and the last that a type can fill suits it best.
+//
+// The first field of each, IValue, holds what it prints as, and each method M calls the function in the field WM.
+func (l *Library) Wrappers(iface reflect.Type) (wrappers []reflect.Type) {
 	if c, _ := compiled.Find(iface.PkgPath()); c.Symbols == nil {
-		return nil, false
+		return nil
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	wrapper, ok := l.load(iface.PkgPath()).symbols()["_"+iface.Name()]
-	if !ok {
-		return nil, false
+	pointers, _ := l.load(iface.PkgPath()).symbols()["_"+iface.Name()].([]any)
+	for _, pointer := range pointers {
+		wrappers = append(wrappers, reflect.TypeOf(pointer).Elem())
 	}
-	return reflect.TypeOf(wrapper).Elem(), true
+	return wrappers
 }
-
-type errorWrapper struct {
-	IValue any
-	WError func() string
-}
-
-func (w errorWrapper) Error() string { return w.WError() }

@@ -60,8 +60,10 @@ func checkType(t *testing.T, l *Library, declared *types.Named, actual reflect.T
 			}
 		}
 	}
-	if wrapper, ok := l.Wrapper(actual); ok && !wrapper.Implements(actual) {
-		t.Errorf("%s does not implement %s", wrapper, actual)
+	for _, wrapper := range l.Wrappers(actual) {
+		if !wrapper.Implements(actual) {
+			t.Errorf("%s does not implement %s", wrapper, actual)
+		}
 	}
 }
 

@@ -14,7 +14,7 @@ func archive_tarSymbols() Symbols {
 		"ErrWriteAfterClose": &tar.ErrWriteAfterClose,
 		"ErrWriteTooLong":    &tar.ErrWriteTooLong,
 		"FileInfoHeader":     tar.FileInfoHeader,
-		"_FileInfoNames":     (*archive_tarFileInfoNames)(nil),
+		"_FileInfoNames":     []any{(*archive_tarFileInfoNames)(nil)},
 		"FileInfoNames":      (*tar.FileInfoNames)(nil),
 		"Format":             (*tar.Format)(nil),
 		"Header":             (*tar.Header)(nil),
@@ -37,14 +37,15 @@ type archive_tarFileInfoNames struct {
 	WUname   func() (string, error)
 }
 
-func (w archive_tarFileInfoNames) Gname() (string, error) { return w.WGname() }
-func (w archive_tarFileInfoNames) IsDir() bool            { return w.WIsDir() }
-func (w archive_tarFileInfoNames) ModTime() time.Time     { return w.WModTime() }
-func (w archive_tarFileInfoNames) Mode() fs.FileMode      { return w.WMode() }
-func (w archive_tarFileInfoNames) Name() string           { return w.WName() }
-func (w archive_tarFileInfoNames) Size() int64            { return w.WSize() }
-func (w archive_tarFileInfoNames) Sys() any               { return w.WSys() }
-func (w archive_tarFileInfoNames) Uname() (string, error) { return w.WUname() }
+func (w archive_tarFileInfoNames) Gname() (string, error)    { return w.WGname() }
+func (w archive_tarFileInfoNames) IsDir() bool               { return w.WIsDir() }
+func (w archive_tarFileInfoNames) ModTime() time.Time        { return w.WModTime() }
+func (w archive_tarFileInfoNames) Mode() fs.FileMode         { return w.WMode() }
+func (w archive_tarFileInfoNames) Name() string              { return w.WName() }
+func (w archive_tarFileInfoNames) Size() int64               { return w.WSize() }
+func (w archive_tarFileInfoNames) Sys() any                  { return w.WSys() }
+func (w archive_tarFileInfoNames) Uname() (string, error)    { return w.WUname() }
+func (w archive_tarFileInfoNames) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const archive_tarAPI = `package tar
 import fs "io/fs"

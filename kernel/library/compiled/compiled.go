@@ -1,6 +1,8 @@
 // Package compiled links in the packages that cells may import. All its other files are generated.
 package compiled
 
+import "fmt"
+
 //go:generate go run ./generate
 
 // A Package is a compiled package as a cell sees it.
@@ -13,7 +15,7 @@ type Package struct {
 }
 
 // Symbols maps a name to a function, a pointer to a variable, a nil pointer to a type, or a [Constant].
-// An interface's name after an underscore maps to a nil pointer to its wrapper.
+// An interface's name after an underscore maps to a []any of nil pointers to its wrappers.
 type Symbols map[string]any
 
 // A Constant is one whose value depends on the platform.
@@ -21,3 +23,8 @@ type Constant struct {
 	Value   any // an int, a rune or a string
 	Untyped bool
 }
+
+type state = fmt.State
+
+// printAs prints a wrapper as the value that it holds.
+func printAs(f state, verb rune, value any) { fmt.Fprintf(f, fmt.FormatString(f, verb), value) }

@@ -14,9 +14,9 @@ func compress_flateSymbols() Symbols {
 		"NewWriter":         flate.NewWriter,
 		"NewWriterDict":     flate.NewWriterDict,
 		"ReadError":         (*flate.ReadError)(nil),
-		"_Reader":           (*compress_flateReader)(nil),
+		"_Reader":           []any{(*compress_flateReader)(nil)},
 		"Reader":            (*flate.Reader)(nil),
-		"_Resetter":         (*compress_flateResetter)(nil),
+		"_Resetter":         []any{(*compress_flateResetter)(nil)},
 		"Resetter":          (*flate.Resetter)(nil),
 		"WriteError":        (*flate.WriteError)(nil),
 		"Writer":            (*flate.Writer)(nil),
@@ -31,6 +31,7 @@ type compress_flateReader struct {
 
 func (w compress_flateReader) Read(a0 []byte) (int, error) { return w.WRead(a0) }
 func (w compress_flateReader) ReadByte() (byte, error)     { return w.WReadByte() }
+func (w compress_flateReader) Format(f state, verb rune)   { printAs(f, verb, w.IValue) }
 
 type compress_flateResetter struct {
 	IValue any
@@ -38,6 +39,7 @@ type compress_flateResetter struct {
 }
 
 func (w compress_flateResetter) Reset(a0 io.Reader, a1 []byte) error { return w.WReset(a0, a1) }
+func (w compress_flateResetter) Format(f state, verb rune)           { printAs(f, verb, w.IValue) }
 
 const compress_flateAPI = `package flate
 import io "io"

@@ -15,7 +15,7 @@ func compress_zlibSymbols() Symbols {
 		"NewWriter":          zlib.NewWriter,
 		"NewWriterLevel":     zlib.NewWriterLevel,
 		"NewWriterLevelDict": zlib.NewWriterLevelDict,
-		"_Resetter":          (*compress_zlibResetter)(nil),
+		"_Resetter":          []any{(*compress_zlibResetter)(nil)},
 		"Resetter":           (*zlib.Resetter)(nil),
 		"Writer":             (*zlib.Writer)(nil),
 	}
@@ -27,6 +27,7 @@ type compress_zlibResetter struct {
 }
 
 func (w compress_zlibResetter) Reset(a0 io.Reader, a1 []byte) error { return w.WReset(a0, a1) }
+func (w compress_zlibResetter) Format(f state, verb rune)           { printAs(f, verb, w.IValue) }
 
 const compress_zlibAPI = `package zlib
 import io "io"

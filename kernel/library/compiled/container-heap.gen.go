@@ -8,7 +8,7 @@ func container_heapSymbols() Symbols {
 	return Symbols{
 		"Fix":        heap.Fix,
 		"Init":       heap.Init,
-		"_Interface": (*container_heapInterface)(nil),
+		"_Interface": []any{(*container_heapInterface)(nil)},
 		"Interface":  (*heap.Interface)(nil),
 		"Pop":        heap.Pop,
 		"Push":       heap.Push,
@@ -25,11 +25,12 @@ type container_heapInterface struct {
 	WSwap  func(a0 int, a1 int)
 }
 
-func (w container_heapInterface) Len() int                 { return w.WLen() }
-func (w container_heapInterface) Less(a0 int, a1 int) bool { return w.WLess(a0, a1) }
-func (w container_heapInterface) Pop() any                 { return w.WPop() }
-func (w container_heapInterface) Push(a0 any)              { w.WPush(a0) }
-func (w container_heapInterface) Swap(a0 int, a1 int)      { w.WSwap(a0, a1) }
+func (w container_heapInterface) Len() int                  { return w.WLen() }
+func (w container_heapInterface) Less(a0 int, a1 int) bool  { return w.WLess(a0, a1) }
+func (w container_heapInterface) Pop() any                  { return w.WPop() }
+func (w container_heapInterface) Push(a0 any)               { w.WPush(a0) }
+func (w container_heapInterface) Swap(a0 int, a1 int)       { w.WSwap(a0, a1) }
+func (w container_heapInterface) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const container_heapAPI = `package heap
 import sort "sort"

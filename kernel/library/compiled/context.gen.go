@@ -13,7 +13,7 @@ func contextSymbols() Symbols {
 		"CancelFunc":        (*context.CancelFunc)(nil),
 		"Canceled":          &context.Canceled,
 		"Cause":             context.Cause,
-		"_Context":          (*contextContext)(nil),
+		"_Context":          []any{(*contextContext)(nil)},
 		"Context":           (*context.Context)(nil),
 		"DeadlineExceeded":  &context.DeadlineExceeded,
 		"TODO":              context.TODO,
@@ -40,6 +40,7 @@ func (w contextContext) Deadline() (time.Time, bool) { return w.WDeadline() }
 func (w contextContext) Done() <-chan struct{}       { return w.WDone() }
 func (w contextContext) Err() error                  { return w.WErr() }
 func (w contextContext) Value(a0 any) any            { return w.WValue(a0) }
+func (w contextContext) Format(f state, verb rune)   { printAs(f, verb, w.IValue) }
 
 const contextAPI = `package context
 import time "time"

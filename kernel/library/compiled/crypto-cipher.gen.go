@@ -6,11 +6,11 @@ import cipher "crypto/cipher"
 
 func crypto_cipherSymbols() Symbols {
 	return Symbols{
-		"_AEAD":                 (*crypto_cipherAEAD)(nil),
+		"_AEAD":                 []any{(*crypto_cipherAEAD)(nil)},
 		"AEAD":                  (*cipher.AEAD)(nil),
-		"_Block":                (*crypto_cipherBlock)(nil),
+		"_Block":                []any{(*crypto_cipherBlock)(nil)},
 		"Block":                 (*cipher.Block)(nil),
-		"_BlockMode":            (*crypto_cipherBlockMode)(nil),
+		"_BlockMode":            []any{(*crypto_cipherBlockMode)(nil)},
 		"BlockMode":             (*cipher.BlockMode)(nil),
 		"NewCBCDecrypter":       cipher.NewCBCDecrypter,
 		"NewCBCEncrypter":       cipher.NewCBCEncrypter,
@@ -22,7 +22,7 @@ func crypto_cipherSymbols() Symbols {
 		"NewGCMWithRandomNonce": cipher.NewGCMWithRandomNonce,
 		"NewGCMWithTagSize":     cipher.NewGCMWithTagSize,
 		"NewOFB":                cipher.NewOFB,
-		"_Stream":               (*crypto_cipherStream)(nil),
+		"_Stream":               []any{(*crypto_cipherStream)(nil)},
 		"Stream":                (*cipher.Stream)(nil),
 		"StreamReader":          (*cipher.StreamReader)(nil),
 		"StreamWriter":          (*cipher.StreamWriter)(nil),
@@ -45,6 +45,7 @@ func (w crypto_cipherAEAD) Overhead() int { return w.WOverhead() }
 func (w crypto_cipherAEAD) Seal(a0 []byte, a1 []byte, a2 []byte, a3 []byte) []byte {
 	return w.WSeal(a0, a1, a2, a3)
 }
+func (w crypto_cipherAEAD) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type crypto_cipherBlock struct {
 	IValue     any
@@ -56,6 +57,7 @@ type crypto_cipherBlock struct {
 func (w crypto_cipherBlock) BlockSize() int               { return w.WBlockSize() }
 func (w crypto_cipherBlock) Decrypt(a0 []byte, a1 []byte) { w.WDecrypt(a0, a1) }
 func (w crypto_cipherBlock) Encrypt(a0 []byte, a1 []byte) { w.WEncrypt(a0, a1) }
+func (w crypto_cipherBlock) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type crypto_cipherBlockMode struct {
 	IValue       any
@@ -65,6 +67,7 @@ type crypto_cipherBlockMode struct {
 
 func (w crypto_cipherBlockMode) BlockSize() int                   { return w.WBlockSize() }
 func (w crypto_cipherBlockMode) CryptBlocks(a0 []byte, a1 []byte) { w.WCryptBlocks(a0, a1) }
+func (w crypto_cipherBlockMode) Format(f state, verb rune)        { printAs(f, verb, w.IValue) }
 
 type crypto_cipherStream struct {
 	IValue        any
@@ -72,6 +75,7 @@ type crypto_cipherStream struct {
 }
 
 func (w crypto_cipherStream) XORKeyStream(a0 []byte, a1 []byte) { w.WXORKeyStream(a0, a1) }
+func (w crypto_cipherStream) Format(f state, verb rune)         { printAs(f, verb, w.IValue) }
 
 const crypto_cipherAPI = `package cipher
 import io "io"

@@ -7,7 +7,7 @@ import ecdh "crypto/ecdh"
 func crypto_ecdhSymbols() Symbols {
 	return Symbols{
 		"Curve":         (*ecdh.Curve)(nil),
-		"_KeyExchanger": (*crypto_ecdhKeyExchanger)(nil),
+		"_KeyExchanger": []any{(*crypto_ecdhKeyExchanger)(nil)},
 		"KeyExchanger":  (*ecdh.KeyExchanger)(nil),
 		"P256":          ecdh.P256,
 		"P384":          ecdh.P384,
@@ -28,6 +28,7 @@ type crypto_ecdhKeyExchanger struct {
 func (w crypto_ecdhKeyExchanger) Curve() ecdh.Curve                       { return w.WCurve() }
 func (w crypto_ecdhKeyExchanger) ECDH(a0 *ecdh.PublicKey) ([]byte, error) { return w.WECDH(a0) }
 func (w crypto_ecdhKeyExchanger) PublicKey() *ecdh.PublicKey              { return w.WPublicKey() }
+func (w crypto_ecdhKeyExchanger) Format(f state, verb rune)               { printAs(f, verb, w.IValue) }
 
 const crypto_ecdhAPI = `package ecdh
 import crypto "crypto"

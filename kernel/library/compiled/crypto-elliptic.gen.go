@@ -7,7 +7,7 @@ import elliptic "crypto/elliptic"
 
 func crypto_ellipticSymbols() Symbols {
 	return Symbols{
-		"_Curve":              (*crypto_ellipticCurve)(nil),
+		"_Curve":              []any{(*crypto_ellipticCurve)(nil)},
 		"Curve":               (*elliptic.Curve)(nil),
 		"CurveParams":         (*elliptic.CurveParams)(nil),
 		"GenerateKey":         elliptic.GenerateKey,
@@ -46,6 +46,7 @@ func (w crypto_ellipticCurve) ScalarBaseMult(a0 []byte) (*big.Int, *big.Int) {
 func (w crypto_ellipticCurve) ScalarMult(a0 *big.Int, a1 *big.Int, a2 []byte) (*big.Int, *big.Int) {
 	return w.WScalarMult(a0, a1, a2)
 }
+func (w crypto_ellipticCurve) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const crypto_ellipticAPI = `package elliptic
 import big "math/big"

@@ -16,7 +16,7 @@ func crypto_tlsSymbols() Symbols {
 		"Client":                       tls.Client,
 		"ClientAuthType":               (*tls.ClientAuthType)(nil),
 		"ClientHelloInfo":              (*tls.ClientHelloInfo)(nil),
-		"_ClientSessionCache":          (*crypto_tlsClientSessionCache)(nil),
+		"_ClientSessionCache":          []any{(*crypto_tlsClientSessionCache)(nil)},
 		"ClientSessionCache":           (*tls.ClientSessionCache)(nil),
 		"ClientSessionState":           (*tls.ClientSessionState)(nil),
 		"Config":                       (*tls.Config)(nil),
@@ -63,6 +63,7 @@ func (w crypto_tlsClientSessionCache) Get(a0 string) (*tls.ClientSessionState, b
 	return w.WGet(a0)
 }
 func (w crypto_tlsClientSessionCache) Put(a0 string, a1 *tls.ClientSessionState) { w.WPut(a0, a1) }
+func (w crypto_tlsClientSessionCache) Format(f state, verb rune)                 { printAs(f, verb, w.IValue) }
 
 const crypto_tlsAPI = `package tls
 import context "context"

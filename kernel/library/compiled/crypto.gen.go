@@ -7,23 +7,23 @@ import io "io"
 
 func cryptoSymbols() Symbols {
 	return Symbols{
-		"_Decapsulator":  (*cryptoDecapsulator)(nil),
+		"_Decapsulator":  []any{(*cryptoDecapsulator)(nil)},
 		"Decapsulator":   (*crypto.Decapsulator)(nil),
-		"_Decrypter":     (*cryptoDecrypter)(nil),
+		"_Decrypter":     []any{(*cryptoDecrypter)(nil)},
 		"Decrypter":      (*crypto.Decrypter)(nil),
 		"DecrypterOpts":  (*crypto.DecrypterOpts)(nil),
-		"_Encapsulator":  (*cryptoEncapsulator)(nil),
+		"_Encapsulator":  []any{(*cryptoEncapsulator)(nil)},
 		"Encapsulator":   (*crypto.Encapsulator)(nil),
 		"Hash":           (*crypto.Hash)(nil),
-		"_MessageSigner": (*cryptoMessageSigner)(nil),
+		"_MessageSigner": []any{(*cryptoMessageSigner)(nil)},
 		"MessageSigner":  (*crypto.MessageSigner)(nil),
 		"PrivateKey":     (*crypto.PrivateKey)(nil),
 		"PublicKey":      (*crypto.PublicKey)(nil),
 		"RegisterHash":   crypto.RegisterHash,
 		"SignMessage":    crypto.SignMessage,
-		"_Signer":        (*cryptoSigner)(nil),
+		"_Signer":        []any{(*cryptoSigner)(nil)},
 		"Signer":         (*crypto.Signer)(nil),
-		"_SignerOpts":    (*cryptoSignerOpts)(nil),
+		"_SignerOpts":    []any{(*cryptoSignerOpts)(nil)},
 		"SignerOpts":     (*crypto.SignerOpts)(nil),
 	}
 }
@@ -36,6 +36,7 @@ type cryptoDecapsulator struct {
 
 func (w cryptoDecapsulator) Decapsulate(a0 []byte) ([]byte, error) { return w.WDecapsulate(a0) }
 func (w cryptoDecapsulator) Encapsulator() crypto.Encapsulator     { return w.WEncapsulator() }
+func (w cryptoDecapsulator) Format(f state, verb rune)             { printAs(f, verb, w.IValue) }
 
 type cryptoDecrypter struct {
 	IValue   any
@@ -46,7 +47,8 @@ type cryptoDecrypter struct {
 func (w cryptoDecrypter) Decrypt(a0 io.Reader, a1 []byte, a2 crypto.DecrypterOpts) ([]byte, error) {
 	return w.WDecrypt(a0, a1, a2)
 }
-func (w cryptoDecrypter) Public() crypto.PublicKey { return w.WPublic() }
+func (w cryptoDecrypter) Public() crypto.PublicKey  { return w.WPublic() }
+func (w cryptoDecrypter) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type cryptoEncapsulator struct {
 	IValue       any
@@ -56,6 +58,7 @@ type cryptoEncapsulator struct {
 
 func (w cryptoEncapsulator) Bytes() []byte                 { return w.WBytes() }
 func (w cryptoEncapsulator) Encapsulate() ([]byte, []byte) { return w.WEncapsulate() }
+func (w cryptoEncapsulator) Format(f state, verb rune)     { printAs(f, verb, w.IValue) }
 
 type cryptoMessageSigner struct {
 	IValue       any
@@ -71,6 +74,7 @@ func (w cryptoMessageSigner) Sign(a0 io.Reader, a1 []byte, a2 crypto.SignerOpts)
 func (w cryptoMessageSigner) SignMessage(a0 io.Reader, a1 []byte, a2 crypto.SignerOpts) ([]byte, error) {
 	return w.WSignMessage(a0, a1, a2)
 }
+func (w cryptoMessageSigner) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type cryptoSigner struct {
 	IValue  any
@@ -82,13 +86,15 @@ func (w cryptoSigner) Public() crypto.PublicKey { return w.WPublic() }
 func (w cryptoSigner) Sign(a0 io.Reader, a1 []byte, a2 crypto.SignerOpts) ([]byte, error) {
 	return w.WSign(a0, a1, a2)
 }
+func (w cryptoSigner) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type cryptoSignerOpts struct {
 	IValue    any
 	WHashFunc func() crypto.Hash
 }
 
-func (w cryptoSignerOpts) HashFunc() crypto.Hash { return w.WHashFunc() }
+func (w cryptoSignerOpts) HashFunc() crypto.Hash     { return w.WHashFunc() }
+func (w cryptoSignerOpts) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const cryptoAPI = `package crypto
 import hash "hash"

@@ -7,12 +7,12 @@ import binary "encoding/binary"
 func encoding_binarySymbols() Symbols {
 	return Symbols{
 		"Append":           binary.Append,
-		"_AppendByteOrder": (*encoding_binaryAppendByteOrder)(nil),
+		"_AppendByteOrder": []any{(*encoding_binaryAppendByteOrder)(nil)},
 		"AppendByteOrder":  (*binary.AppendByteOrder)(nil),
 		"AppendUvarint":    binary.AppendUvarint,
 		"AppendVarint":     binary.AppendVarint,
 		"BigEndian":        &binary.BigEndian,
-		"_ByteOrder":       (*encoding_binaryByteOrder)(nil),
+		"_ByteOrder":       []any{(*encoding_binaryByteOrder)(nil)},
 		"ByteOrder":        (*binary.ByteOrder)(nil),
 		"Decode":           binary.Decode,
 		"Encode":           binary.Encode,
@@ -47,7 +47,8 @@ func (w encoding_binaryAppendByteOrder) AppendUint32(a0 []byte, a1 uint32) []byt
 func (w encoding_binaryAppendByteOrder) AppendUint64(a0 []byte, a1 uint64) []byte {
 	return w.WAppendUint64(a0, a1)
 }
-func (w encoding_binaryAppendByteOrder) String() string { return w.WString() }
+func (w encoding_binaryAppendByteOrder) String() string            { return w.WString() }
+func (w encoding_binaryAppendByteOrder) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type encoding_binaryByteOrder struct {
 	IValue     any
@@ -67,6 +68,7 @@ func (w encoding_binaryByteOrder) String() string                 { return w.WSt
 func (w encoding_binaryByteOrder) Uint16(a0 []byte) uint16        { return w.WUint16(a0) }
 func (w encoding_binaryByteOrder) Uint32(a0 []byte) uint32        { return w.WUint32(a0) }
 func (w encoding_binaryByteOrder) Uint64(a0 []byte) uint64        { return w.WUint64(a0) }
+func (w encoding_binaryByteOrder) Format(f state, verb rune)      { printAs(f, verb, w.IValue) }
 
 const encoding_binaryAPI = `package binary
 import io "io"

@@ -9,9 +9,9 @@ func encoding_gobSymbols() Symbols {
 		"CommonType":   (*gob.CommonType)(nil),
 		"Decoder":      (*gob.Decoder)(nil),
 		"Encoder":      (*gob.Encoder)(nil),
-		"_GobDecoder":  (*encoding_gobGobDecoder)(nil),
+		"_GobDecoder":  []any{(*encoding_gobGobDecoder)(nil)},
 		"GobDecoder":   (*gob.GobDecoder)(nil),
-		"_GobEncoder":  (*encoding_gobGobEncoder)(nil),
+		"_GobEncoder":  []any{(*encoding_gobGobEncoder)(nil)},
 		"GobEncoder":   (*gob.GobEncoder)(nil),
 		"NewDecoder":   gob.NewDecoder,
 		"NewEncoder":   gob.NewEncoder,
@@ -26,6 +26,7 @@ type encoding_gobGobDecoder struct {
 }
 
 func (w encoding_gobGobDecoder) GobDecode(a0 []byte) error { return w.WGobDecode(a0) }
+func (w encoding_gobGobDecoder) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type encoding_gobGobEncoder struct {
 	IValue     any
@@ -33,6 +34,7 @@ type encoding_gobGobEncoder struct {
 }
 
 func (w encoding_gobGobEncoder) GobEncode() ([]byte, error) { return w.WGobEncode() }
+func (w encoding_gobGobEncoder) Format(f state, verb rune)  { printAs(f, verb, w.IValue) }
 
 const encoding_gobAPI = `package gob
 import io "io"

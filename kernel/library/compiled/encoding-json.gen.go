@@ -16,7 +16,7 @@ func encoding_jsonSymbols() Symbols {
 		"InvalidUnmarshalError": (*json.InvalidUnmarshalError)(nil),
 		"Marshal":               json.Marshal,
 		"MarshalIndent":         json.MarshalIndent,
-		"_Marshaler":            (*encoding_jsonMarshaler)(nil),
+		"_Marshaler":            []any{(*encoding_jsonMarshaler)(nil)},
 		"Marshaler":             (*json.Marshaler)(nil),
 		"MarshalerError":        (*json.MarshalerError)(nil),
 		"NewDecoder":            json.NewDecoder,
@@ -28,7 +28,7 @@ func encoding_jsonSymbols() Symbols {
 		"Unmarshal":             json.Unmarshal,
 		"UnmarshalFieldError":   (*json.UnmarshalFieldError)(nil),
 		"UnmarshalTypeError":    (*json.UnmarshalTypeError)(nil),
-		"_Unmarshaler":          (*encoding_jsonUnmarshaler)(nil),
+		"_Unmarshaler":          []any{(*encoding_jsonUnmarshaler)(nil)},
 		"Unmarshaler":           (*json.Unmarshaler)(nil),
 		"UnsupportedTypeError":  (*json.UnsupportedTypeError)(nil),
 		"UnsupportedValueError": (*json.UnsupportedValueError)(nil),
@@ -42,6 +42,7 @@ type encoding_jsonMarshaler struct {
 }
 
 func (w encoding_jsonMarshaler) MarshalJSON() ([]byte, error) { return w.WMarshalJSON() }
+func (w encoding_jsonMarshaler) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type encoding_jsonUnmarshaler struct {
 	IValue         any
@@ -49,6 +50,7 @@ type encoding_jsonUnmarshaler struct {
 }
 
 func (w encoding_jsonUnmarshaler) UnmarshalJSON(a0 []byte) error { return w.WUnmarshalJSON(a0) }
+func (w encoding_jsonUnmarshaler) Format(f state, verb rune)     { printAs(f, verb, w.IValue) }
 
 const encoding_jsonAPI = `package json
 import bytes "bytes"

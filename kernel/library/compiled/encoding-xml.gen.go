@@ -20,9 +20,9 @@ func encoding_xmlSymbols() Symbols {
 		"HTMLEntity":           &xml.HTMLEntity,
 		"Marshal":              xml.Marshal,
 		"MarshalIndent":        xml.MarshalIndent,
-		"_Marshaler":           (*encoding_xmlMarshaler)(nil),
+		"_Marshaler":           []any{(*encoding_xmlMarshaler)(nil)},
 		"Marshaler":            (*xml.Marshaler)(nil),
-		"_MarshalerAttr":       (*encoding_xmlMarshalerAttr)(nil),
+		"_MarshalerAttr":       []any{(*encoding_xmlMarshalerAttr)(nil)},
 		"MarshalerAttr":        (*xml.MarshalerAttr)(nil),
 		"Name":                 (*xml.Name)(nil),
 		"NewDecoder":           xml.NewDecoder,
@@ -33,13 +33,13 @@ func encoding_xmlSymbols() Symbols {
 		"SyntaxError":          (*xml.SyntaxError)(nil),
 		"TagPathError":         (*xml.TagPathError)(nil),
 		"Token":                (*xml.Token)(nil),
-		"_TokenReader":         (*encoding_xmlTokenReader)(nil),
+		"_TokenReader":         []any{(*encoding_xmlTokenReader)(nil)},
 		"TokenReader":          (*xml.TokenReader)(nil),
 		"Unmarshal":            xml.Unmarshal,
 		"UnmarshalError":       (*xml.UnmarshalError)(nil),
-		"_Unmarshaler":         (*encoding_xmlUnmarshaler)(nil),
+		"_Unmarshaler":         []any{(*encoding_xmlUnmarshaler)(nil)},
 		"Unmarshaler":          (*xml.Unmarshaler)(nil),
-		"_UnmarshalerAttr":     (*encoding_xmlUnmarshalerAttr)(nil),
+		"_UnmarshalerAttr":     []any{(*encoding_xmlUnmarshalerAttr)(nil)},
 		"UnmarshalerAttr":      (*xml.UnmarshalerAttr)(nil),
 		"UnsupportedTypeError": (*xml.UnsupportedTypeError)(nil),
 	}
@@ -53,6 +53,7 @@ type encoding_xmlMarshaler struct {
 func (w encoding_xmlMarshaler) MarshalXML(a0 *xml.Encoder, a1 xml.StartElement) error {
 	return w.WMarshalXML(a0, a1)
 }
+func (w encoding_xmlMarshaler) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type encoding_xmlMarshalerAttr struct {
 	IValue          any
@@ -62,6 +63,7 @@ type encoding_xmlMarshalerAttr struct {
 func (w encoding_xmlMarshalerAttr) MarshalXMLAttr(a0 xml.Name) (xml.Attr, error) {
 	return w.WMarshalXMLAttr(a0)
 }
+func (w encoding_xmlMarshalerAttr) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type encoding_xmlTokenReader struct {
 	IValue any
@@ -69,6 +71,7 @@ type encoding_xmlTokenReader struct {
 }
 
 func (w encoding_xmlTokenReader) Token() (xml.Token, error) { return w.WToken() }
+func (w encoding_xmlTokenReader) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type encoding_xmlUnmarshaler struct {
 	IValue        any
@@ -78,6 +81,7 @@ type encoding_xmlUnmarshaler struct {
 func (w encoding_xmlUnmarshaler) UnmarshalXML(a0 *xml.Decoder, a1 xml.StartElement) error {
 	return w.WUnmarshalXML(a0, a1)
 }
+func (w encoding_xmlUnmarshaler) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type encoding_xmlUnmarshalerAttr struct {
 	IValue            any
@@ -87,6 +91,7 @@ type encoding_xmlUnmarshalerAttr struct {
 func (w encoding_xmlUnmarshalerAttr) UnmarshalXMLAttr(a0 xml.Attr) error {
 	return w.WUnmarshalXMLAttr(a0)
 }
+func (w encoding_xmlUnmarshalerAttr) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const encoding_xmlAPI = `package xml
 import io "io"

@@ -6,17 +6,17 @@ import encoding "encoding"
 
 func encodingSymbols() Symbols {
 	return Symbols{
-		"_BinaryAppender":    (*encodingBinaryAppender)(nil),
+		"_BinaryAppender":    []any{(*encodingBinaryAppender)(nil)},
 		"BinaryAppender":     (*encoding.BinaryAppender)(nil),
-		"_BinaryMarshaler":   (*encodingBinaryMarshaler)(nil),
+		"_BinaryMarshaler":   []any{(*encodingBinaryMarshaler)(nil)},
 		"BinaryMarshaler":    (*encoding.BinaryMarshaler)(nil),
-		"_BinaryUnmarshaler": (*encodingBinaryUnmarshaler)(nil),
+		"_BinaryUnmarshaler": []any{(*encodingBinaryUnmarshaler)(nil)},
 		"BinaryUnmarshaler":  (*encoding.BinaryUnmarshaler)(nil),
-		"_TextAppender":      (*encodingTextAppender)(nil),
+		"_TextAppender":      []any{(*encodingTextAppender)(nil)},
 		"TextAppender":       (*encoding.TextAppender)(nil),
-		"_TextMarshaler":     (*encodingTextMarshaler)(nil),
+		"_TextMarshaler":     []any{(*encodingTextMarshaler)(nil)},
 		"TextMarshaler":      (*encoding.TextMarshaler)(nil),
-		"_TextUnmarshaler":   (*encodingTextUnmarshaler)(nil),
+		"_TextUnmarshaler":   []any{(*encodingTextUnmarshaler)(nil)},
 		"TextUnmarshaler":    (*encoding.TextUnmarshaler)(nil),
 	}
 }
@@ -27,6 +27,7 @@ type encodingBinaryAppender struct {
 }
 
 func (w encodingBinaryAppender) AppendBinary(a0 []byte) ([]byte, error) { return w.WAppendBinary(a0) }
+func (w encodingBinaryAppender) Format(f state, verb rune)              { printAs(f, verb, w.IValue) }
 
 type encodingBinaryMarshaler struct {
 	IValue         any
@@ -34,6 +35,7 @@ type encodingBinaryMarshaler struct {
 }
 
 func (w encodingBinaryMarshaler) MarshalBinary() ([]byte, error) { return w.WMarshalBinary() }
+func (w encodingBinaryMarshaler) Format(f state, verb rune)      { printAs(f, verb, w.IValue) }
 
 type encodingBinaryUnmarshaler struct {
 	IValue           any
@@ -41,6 +43,7 @@ type encodingBinaryUnmarshaler struct {
 }
 
 func (w encodingBinaryUnmarshaler) UnmarshalBinary(a0 []byte) error { return w.WUnmarshalBinary(a0) }
+func (w encodingBinaryUnmarshaler) Format(f state, verb rune)       { printAs(f, verb, w.IValue) }
 
 type encodingTextAppender struct {
 	IValue      any
@@ -48,6 +51,7 @@ type encodingTextAppender struct {
 }
 
 func (w encodingTextAppender) AppendText(a0 []byte) ([]byte, error) { return w.WAppendText(a0) }
+func (w encodingTextAppender) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
 
 type encodingTextMarshaler struct {
 	IValue       any
@@ -55,6 +59,7 @@ type encodingTextMarshaler struct {
 }
 
 func (w encodingTextMarshaler) MarshalText() ([]byte, error) { return w.WMarshalText() }
+func (w encodingTextMarshaler) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type encodingTextUnmarshaler struct {
 	IValue         any
@@ -62,6 +67,7 @@ type encodingTextUnmarshaler struct {
 }
 
 func (w encodingTextUnmarshaler) UnmarshalText(a0 []byte) error { return w.WUnmarshalText(a0) }
+func (w encodingTextUnmarshaler) Format(f state, verb rune)     { printAs(f, verb, w.IValue) }
 
 const encodingAPI = `package encoding
 type BinaryAppender interface{AppendBinary(b []byte) ([]byte, error)}

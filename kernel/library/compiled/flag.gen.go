@@ -21,7 +21,7 @@ func flagSymbols() Symbols {
 		"Float64":       flag.Float64,
 		"Float64Var":    flag.Float64Var,
 		"Func":          flag.Func,
-		"_Getter":       (*flagGetter)(nil),
+		"_Getter":       []any{(*flagGetter)(nil)},
 		"Getter":        (*flag.Getter)(nil),
 		"Int":           flag.Int,
 		"Int64":         flag.Int64,
@@ -44,7 +44,7 @@ func flagSymbols() Symbols {
 		"UintVar":       flag.UintVar,
 		"UnquoteUsage":  flag.UnquoteUsage,
 		"Usage":         &flag.Usage,
-		"_Value":        (*flagValue)(nil),
+		"_Value":        []any{(*flagValue)(nil), (*flagValue_)(nil)},
 		"Value":         (*flag.Value)(nil),
 		"Var":           flag.Var,
 		"Visit":         flag.Visit,
@@ -59,9 +59,10 @@ type flagGetter struct {
 	WString func() string
 }
 
-func (w flagGetter) Get() any            { return w.WGet() }
-func (w flagGetter) Set(a0 string) error { return w.WSet(a0) }
-func (w flagGetter) String() string      { return w.WString() }
+func (w flagGetter) Get() any                  { return w.WGet() }
+func (w flagGetter) Set(a0 string) error       { return w.WSet(a0) }
+func (w flagGetter) String() string            { return w.WString() }
+func (w flagGetter) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type flagValue struct {
 	IValue  any
@@ -69,8 +70,21 @@ type flagValue struct {
 	WString func() string
 }
 
-func (w flagValue) Set(a0 string) error { return w.WSet(a0) }
-func (w flagValue) String() string      { return w.WString() }
+func (w flagValue) Set(a0 string) error       { return w.WSet(a0) }
+func (w flagValue) String() string            { return w.WString() }
+func (w flagValue) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
+
+type flagValue_ struct {
+	IValue      any
+	WIsBoolFlag func() bool
+	WSet        func(a0 string) error
+	WString     func() string
+}
+
+func (w flagValue_) IsBoolFlag() bool          { return w.WIsBoolFlag() }
+func (w flagValue_) Set(a0 string) error       { return w.WSet(a0) }
+func (w flagValue_) String() string            { return w.WString() }
+func (w flagValue_) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const flagAPI = `package flag
 import encoding "encoding"

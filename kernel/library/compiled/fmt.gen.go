@@ -11,7 +11,7 @@ func fmtSymbols() Symbols {
 		"Appendln":     fmt.Appendln,
 		"Errorf":       fmt.Errorf,
 		"FormatString": fmt.FormatString,
-		"_Formatter":   (*fmtFormatter)(nil),
+		"_Formatter":   []any{(*fmtFormatter)(nil)},
 		"Formatter":    (*fmt.Formatter)(nil),
 		"Fprint":       fmt.Fprint,
 		"Fprintf":      fmt.Fprintf,
@@ -19,17 +19,17 @@ func fmtSymbols() Symbols {
 		"Fscan":        fmt.Fscan,
 		"Fscanf":       fmt.Fscanf,
 		"Fscanln":      fmt.Fscanln,
-		"_GoStringer":  (*fmtGoStringer)(nil),
+		"_GoStringer":  []any{(*fmtGoStringer)(nil)},
 		"GoStringer":   (*fmt.GoStringer)(nil),
 		"Print":        fmt.Print,
 		"Printf":       fmt.Printf,
 		"Println":      fmt.Println,
 		"Scan":         fmt.Scan,
-		"_ScanState":   (*fmtScanState)(nil),
+		"_ScanState":   []any{(*fmtScanState)(nil)},
 		"ScanState":    (*fmt.ScanState)(nil),
 		"Scanf":        fmt.Scanf,
 		"Scanln":       fmt.Scanln,
-		"_Scanner":     (*fmtScanner)(nil),
+		"_Scanner":     []any{(*fmtScanner)(nil)},
 		"Scanner":      (*fmt.Scanner)(nil),
 		"Sprint":       fmt.Sprint,
 		"Sprintf":      fmt.Sprintf,
@@ -37,9 +37,9 @@ func fmtSymbols() Symbols {
 		"Sscan":        fmt.Sscan,
 		"Sscanf":       fmt.Sscanf,
 		"Sscanln":      fmt.Sscanln,
-		"_State":       (*fmtState)(nil),
+		"_State":       []any{(*fmtState)(nil)},
 		"State":        (*fmt.State)(nil),
-		"_Stringer":    (*fmtStringer)(nil),
+		"_Stringer":    []any{(*fmtStringer)(nil)},
 		"Stringer":     (*fmt.Stringer)(nil),
 	}
 }
@@ -56,7 +56,8 @@ type fmtGoStringer struct {
 	WGoString func() string
 }
 
-func (w fmtGoStringer) GoString() string { return w.WGoString() }
+func (w fmtGoStringer) GoString() string          { return w.WGoString() }
+func (w fmtGoStringer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type fmtScanState struct {
 	IValue      any
@@ -74,6 +75,7 @@ func (w fmtScanState) SkipSpace()                                        { w.WSk
 func (w fmtScanState) Token(a0 bool, a1 func(rune) bool) ([]byte, error) { return w.WToken(a0, a1) }
 func (w fmtScanState) UnreadRune() error                                 { return w.WUnreadRune() }
 func (w fmtScanState) Width() (int, bool)                                { return w.WWidth() }
+func (w fmtScanState) Format(f state, verb rune)                         { printAs(f, verb, w.IValue) }
 
 type fmtScanner struct {
 	IValue any
@@ -81,6 +83,7 @@ type fmtScanner struct {
 }
 
 func (w fmtScanner) Scan(a0 fmt.ScanState, a1 rune) error { return w.WScan(a0, a1) }
+func (w fmtScanner) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
 
 type fmtState struct {
 	IValue     any
@@ -94,13 +97,15 @@ func (w fmtState) Flag(a0 int) bool             { return w.WFlag(a0) }
 func (w fmtState) Precision() (int, bool)       { return w.WPrecision() }
 func (w fmtState) Width() (int, bool)           { return w.WWidth() }
 func (w fmtState) Write(a0 []byte) (int, error) { return w.WWrite(a0) }
+func (w fmtState) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type fmtStringer struct {
 	IValue  any
 	WString func() string
 }
 
-func (w fmtStringer) String() string { return w.WString() }
+func (w fmtStringer) String() string            { return w.WString() }
+func (w fmtStringer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const fmtAPI = `package fmt
 import io "io"

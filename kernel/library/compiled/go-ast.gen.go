@@ -71,7 +71,7 @@ func go_astSymbols() Symbols {
 		"NewObj":            ast.NewObj,
 		"NewPackage":        ast.NewPackage,
 		"NewScope":          ast.NewScope,
-		"_Node":             (*go_astNode)(nil),
+		"_Node":             []any{(*go_astNode)(nil)},
 		"Node":              (*ast.Node)(nil),
 		"NotNilFilter":      ast.NotNilFilter,
 		"ObjKind":           (*ast.ObjKind)(nil),
@@ -102,7 +102,7 @@ func go_astSymbols() Symbols {
 		"UnaryExpr":         (*ast.UnaryExpr)(nil),
 		"Unparen":           ast.Unparen,
 		"ValueSpec":         (*ast.ValueSpec)(nil),
-		"_Visitor":          (*go_astVisitor)(nil),
+		"_Visitor":          []any{(*go_astVisitor)(nil)},
 		"Visitor":           (*ast.Visitor)(nil),
 		"Walk":              ast.Walk,
 	}
@@ -114,8 +114,9 @@ type go_astNode struct {
 	WPos   func() token.Pos
 }
 
-func (w go_astNode) End() token.Pos { return w.WEnd() }
-func (w go_astNode) Pos() token.Pos { return w.WPos() }
+func (w go_astNode) End() token.Pos            { return w.WEnd() }
+func (w go_astNode) Pos() token.Pos            { return w.WPos() }
+func (w go_astNode) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type go_astVisitor struct {
 	IValue any
@@ -123,6 +124,7 @@ type go_astVisitor struct {
 }
 
 func (w go_astVisitor) Visit(a0 ast.Node) ast.Visitor { return w.WVisit(a0) }
+func (w go_astVisitor) Format(f state, verb rune)     { printAs(f, verb, w.IValue) }
 
 const go_astAPI = `package ast
 import io "io"

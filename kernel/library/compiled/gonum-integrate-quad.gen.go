@@ -7,9 +7,9 @@ import quad "gonum.org/v1/gonum/integrate/quad"
 func gonum_integrate_quadSymbols() Symbols {
 	return Symbols{
 		"Fixed":                 quad.Fixed,
-		"_FixedLocationSingler": (*gonum_integrate_quadFixedLocationSingler)(nil),
+		"_FixedLocationSingler": []any{(*gonum_integrate_quadFixedLocationSingler)(nil)},
 		"FixedLocationSingler":  (*quad.FixedLocationSingler)(nil),
-		"_FixedLocationer":      (*gonum_integrate_quadFixedLocationer)(nil),
+		"_FixedLocationer":      []any{(*gonum_integrate_quadFixedLocationer)(nil)},
 		"FixedLocationer":       (*quad.FixedLocationer)(nil),
 		"Hermite":               (*quad.Hermite)(nil),
 		"Legendre":              (*quad.Legendre)(nil),
@@ -24,6 +24,9 @@ type gonum_integrate_quadFixedLocationSingler struct {
 func (w gonum_integrate_quadFixedLocationSingler) FixedLocationSingle(a0 int, a1 int, a2 float64, a3 float64) (float64, float64) {
 	return w.WFixedLocationSingle(a0, a1, a2, a3)
 }
+func (w gonum_integrate_quadFixedLocationSingler) Format(f state, verb rune) {
+	printAs(f, verb, w.IValue)
+}
 
 type gonum_integrate_quadFixedLocationer struct {
 	IValue          any
@@ -33,6 +36,7 @@ type gonum_integrate_quadFixedLocationer struct {
 func (w gonum_integrate_quadFixedLocationer) FixedLocations(a0 []float64, a1 []float64, a2 float64, a3 float64) {
 	w.WFixedLocations(a0, a1, a2, a3)
 }
+func (w gonum_integrate_quadFixedLocationer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const gonum_integrate_quadAPI = `package quad
 func Fixed(f func(float64) float64, min float64, max float64, n int, rule FixedLocationer, concurrent int) float64

@@ -9,11 +9,11 @@ func gonum_interpSymbols() Symbols {
 		"AkimaSpline":          (*interp.AkimaSpline)(nil),
 		"ClampedCubic":         (*interp.ClampedCubic)(nil),
 		"Constant":             (*interp.Constant)(nil),
-		"_DerivativePredictor": (*gonum_interpDerivativePredictor)(nil),
+		"_DerivativePredictor": []any{(*gonum_interpDerivativePredictor)(nil)},
 		"DerivativePredictor":  (*interp.DerivativePredictor)(nil),
-		"_FittablePredictor":   (*gonum_interpFittablePredictor)(nil),
+		"_FittablePredictor":   []any{(*gonum_interpFittablePredictor)(nil)},
 		"FittablePredictor":    (*interp.FittablePredictor)(nil),
-		"_Fitter":              (*gonum_interpFitter)(nil),
+		"_Fitter":              []any{(*gonum_interpFitter)(nil)},
 		"Fitter":               (*interp.Fitter)(nil),
 		"FritschButland":       (*interp.FritschButland)(nil),
 		"Function":             (*interp.Function)(nil),
@@ -22,7 +22,7 @@ func gonum_interpSymbols() Symbols {
 		"PiecewiseConstant":    (*interp.PiecewiseConstant)(nil),
 		"PiecewiseCubic":       (*interp.PiecewiseCubic)(nil),
 		"PiecewiseLinear":      (*interp.PiecewiseLinear)(nil),
-		"_Predictor":           (*gonum_interpPredictor)(nil),
+		"_Predictor":           []any{(*gonum_interpPredictor)(nil)},
 		"Predictor":            (*interp.Predictor)(nil),
 	}
 }
@@ -37,6 +37,7 @@ func (w gonum_interpDerivativePredictor) Predict(a0 float64) float64 { return w.
 func (w gonum_interpDerivativePredictor) PredictDerivative(a0 float64) float64 {
 	return w.WPredictDerivative(a0)
 }
+func (w gonum_interpDerivativePredictor) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_interpFittablePredictor struct {
 	IValue   any
@@ -46,6 +47,7 @@ type gonum_interpFittablePredictor struct {
 
 func (w gonum_interpFittablePredictor) Fit(a0 []float64, a1 []float64) error { return w.WFit(a0, a1) }
 func (w gonum_interpFittablePredictor) Predict(a0 float64) float64           { return w.WPredict(a0) }
+func (w gonum_interpFittablePredictor) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
 
 type gonum_interpFitter struct {
 	IValue any
@@ -53,6 +55,7 @@ type gonum_interpFitter struct {
 }
 
 func (w gonum_interpFitter) Fit(a0 []float64, a1 []float64) error { return w.WFit(a0, a1) }
+func (w gonum_interpFitter) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
 
 type gonum_interpPredictor struct {
 	IValue   any
@@ -60,6 +63,7 @@ type gonum_interpPredictor struct {
 }
 
 func (w gonum_interpPredictor) Predict(a0 float64) float64 { return w.WPredict(a0) }
+func (w gonum_interpPredictor) Format(f state, verb rune)  { printAs(f, verb, w.IValue) }
 
 const gonum_interpAPI = `package interp
 type AkimaSpline struct{hiddenAkimaSpline func()}

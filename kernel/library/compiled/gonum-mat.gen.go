@@ -11,36 +11,36 @@ func gonum_matSymbols() Symbols {
 	return Symbols{
 		"BandCholesky":           (*mat.BandCholesky)(nil),
 		"BandDense":              (*mat.BandDense)(nil),
-		"_Banded":                (*gonum_matBanded)(nil),
+		"_Banded":                []any{(*gonum_matBanded)(nil)},
 		"Banded":                 (*mat.Banded)(nil),
 		"CDense":                 (*mat.CDense)(nil),
 		"CEqual":                 mat.CEqual,
 		"CEqualApprox":           mat.CEqualApprox,
-		"_CMatrix":               (*gonum_matCMatrix)(nil),
+		"_CMatrix":               []any{(*gonum_matCMatrix)(nil)},
 		"CMatrix":                (*mat.CMatrix)(nil),
 		"CTranspose":             (*mat.CTranspose)(nil),
-		"_CUntransposer":         (*gonum_matCUntransposer)(nil),
+		"_CUntransposer":         []any{(*gonum_matCUntransposer)(nil)},
 		"CUntransposer":          (*mat.CUntransposer)(nil),
 		"Cholesky":               (*mat.Cholesky)(nil),
-		"_ClonerFrom":            (*gonum_matClonerFrom)(nil),
+		"_ClonerFrom":            []any{(*gonum_matClonerFrom)(nil)},
 		"ClonerFrom":             (*mat.ClonerFrom)(nil),
 		"Col":                    mat.Col,
-		"_ColNonZeroDoer":        (*gonum_matColNonZeroDoer)(nil),
+		"_ColNonZeroDoer":        []any{(*gonum_matColNonZeroDoer)(nil)},
 		"ColNonZeroDoer":         (*mat.ColNonZeroDoer)(nil),
-		"_ColViewer":             (*gonum_matColViewer)(nil),
+		"_ColViewer":             []any{(*gonum_matColViewer)(nil)},
 		"ColViewer":              (*mat.ColViewer)(nil),
 		"Cond":                   mat.Cond,
 		"CondNorm":               mat.CondNorm,
 		"CondNormTrans":          mat.CondNormTrans,
 		"Condition":              (*mat.Condition)(nil),
 		"ConjTranspose":          (*mat.ConjTranspose)(nil),
-		"_Copier":                (*gonum_matCopier)(nil),
+		"_Copier":                []any{(*gonum_matCopier)(nil)},
 		"Copier":                 (*mat.Copier)(nil),
 		"Dense":                  (*mat.Dense)(nil),
 		"DenseCopyOf":            mat.DenseCopyOf,
 		"Det":                    mat.Det,
 		"DiagDense":              (*mat.DiagDense)(nil),
-		"_Diagonal":              (*gonum_matDiagonal)(nil),
+		"_Diagonal":              []any{(*gonum_matDiagonal)(nil)},
 		"Diagonal":               (*mat.Diagonal)(nil),
 		"Dot":                    mat.Dot,
 		"DotByte":                mat.DotByte,
@@ -81,35 +81,35 @@ func gonum_matSymbols() Symbols {
 		"Formatted":              mat.Formatted,
 		"GSVD":                   (*mat.GSVD)(nil),
 		"GSVDKind":               (*mat.GSVDKind)(nil),
-		"_Grower":                (*gonum_matGrower)(nil),
+		"_Grower":                []any{(*gonum_matGrower)(nil)},
 		"Grower":                 (*mat.Grower)(nil),
 		"HOGSVD":                 (*mat.HOGSVD)(nil),
 		"Inner":                  mat.Inner,
 		"LQ":                     (*mat.LQ)(nil),
 		"LU":                     (*mat.LU)(nil),
 		"LogDet":                 mat.LogDet,
-		"_Matrix":                (*gonum_matMatrix)(nil),
+		"_Matrix":                []any{(*gonum_matMatrix)(nil)},
 		"Matrix":                 (*mat.Matrix)(nil),
 		"Max":                    mat.Max,
 		"Maybe":                  mat.Maybe,
 		"MaybeComplex":           mat.MaybeComplex,
 		"MaybeFloat":             mat.MaybeFloat,
 		"Min":                    mat.Min,
-		"_Mutable":               (*gonum_matMutable)(nil),
+		"_Mutable":               []any{(*gonum_matMutable)(nil)},
 		"Mutable":                (*mat.Mutable)(nil),
-		"_MutableBanded":         (*gonum_matMutableBanded)(nil),
+		"_MutableBanded":         []any{(*gonum_matMutableBanded)(nil)},
 		"MutableBanded":          (*mat.MutableBanded)(nil),
-		"_MutableDiagonal":       (*gonum_matMutableDiagonal)(nil),
+		"_MutableDiagonal":       []any{(*gonum_matMutableDiagonal)(nil)},
 		"MutableDiagonal":        (*mat.MutableDiagonal)(nil),
-		"_MutableSymBanded":      (*gonum_matMutableSymBanded)(nil),
+		"_MutableSymBanded":      []any{(*gonum_matMutableSymBanded)(nil)},
 		"MutableSymBanded":       (*mat.MutableSymBanded)(nil),
-		"_MutableSymmetric":      (*gonum_matMutableSymmetric)(nil),
+		"_MutableSymmetric":      []any{(*gonum_matMutableSymmetric)(nil)},
 		"MutableSymmetric":       (*mat.MutableSymmetric)(nil),
-		"_MutableTriBanded":      (*gonum_matMutableTriBanded)(nil),
+		"_MutableTriBanded":      []any{(*gonum_matMutableTriBanded)(nil)},
 		"MutableTriBanded":       (*mat.MutableTriBanded)(nil),
-		"_MutableTriangular":     (*gonum_matMutableTriangular)(nil),
+		"_MutableTriangular":     []any{(*gonum_matMutableTriangular)(nil)},
 		"MutableTriangular":      (*mat.MutableTriangular)(nil),
-		"_MutableVector":         (*gonum_matMutableVector)(nil),
+		"_MutableVector":         []any{(*gonum_matMutableVector)(nil)},
 		"MutableVector":          (*mat.MutableVector)(nil),
 		"NewBandDense":           mat.NewBandDense,
 		"NewCDense":              mat.NewCDense,
@@ -122,59 +122,59 @@ func gonum_matSymbols() Symbols {
 		"NewTriDense":            mat.NewTriDense,
 		"NewTridiag":             mat.NewTridiag,
 		"NewVecDense":            mat.NewVecDense,
-		"_NonZeroDoer":           (*gonum_matNonZeroDoer)(nil),
+		"_NonZeroDoer":           []any{(*gonum_matNonZeroDoer)(nil)},
 		"NonZeroDoer":            (*mat.NonZeroDoer)(nil),
 		"Norm":                   mat.Norm,
-		"_Normer":                (*gonum_matNormer)(nil),
+		"_Normer":                []any{(*gonum_matNormer)(nil)},
 		"Normer":                 (*mat.Normer)(nil),
 		"PivotedCholesky":        (*mat.PivotedCholesky)(nil),
 		"Prefix":                 mat.Prefix,
 		"QR":                     (*mat.QR)(nil),
-		"_RawBander":             (*gonum_matRawBander)(nil),
+		"_RawBander":             []any{(*gonum_matRawBander)(nil)},
 		"RawBander":              (*mat.RawBander)(nil),
-		"_RawCMatrixer":          (*gonum_matRawCMatrixer)(nil),
+		"_RawCMatrixer":          []any{(*gonum_matRawCMatrixer)(nil)},
 		"RawCMatrixer":           (*mat.RawCMatrixer)(nil),
-		"_RawColViewer":          (*gonum_matRawColViewer)(nil),
+		"_RawColViewer":          []any{(*gonum_matRawColViewer)(nil)},
 		"RawColViewer":           (*mat.RawColViewer)(nil),
-		"_RawMatrixSetter":       (*gonum_matRawMatrixSetter)(nil),
+		"_RawMatrixSetter":       []any{(*gonum_matRawMatrixSetter)(nil)},
 		"RawMatrixSetter":        (*mat.RawMatrixSetter)(nil),
-		"_RawMatrixer":           (*gonum_matRawMatrixer)(nil),
+		"_RawMatrixer":           []any{(*gonum_matRawMatrixer)(nil)},
 		"RawMatrixer":            (*mat.RawMatrixer)(nil),
-		"_RawRowViewer":          (*gonum_matRawRowViewer)(nil),
+		"_RawRowViewer":          []any{(*gonum_matRawRowViewer)(nil)},
 		"RawRowViewer":           (*mat.RawRowViewer)(nil),
-		"_RawSymBander":          (*gonum_matRawSymBander)(nil),
+		"_RawSymBander":          []any{(*gonum_matRawSymBander)(nil)},
 		"RawSymBander":           (*mat.RawSymBander)(nil),
-		"_RawSymmetricer":        (*gonum_matRawSymmetricer)(nil),
+		"_RawSymmetricer":        []any{(*gonum_matRawSymmetricer)(nil)},
 		"RawSymmetricer":         (*mat.RawSymmetricer)(nil),
-		"_RawTriBander":          (*gonum_matRawTriBander)(nil),
+		"_RawTriBander":          []any{(*gonum_matRawTriBander)(nil)},
 		"RawTriBander":           (*mat.RawTriBander)(nil),
-		"_RawTriangular":         (*gonum_matRawTriangular)(nil),
+		"_RawTriangular":         []any{(*gonum_matRawTriangular)(nil)},
 		"RawTriangular":          (*mat.RawTriangular)(nil),
-		"_RawTridiagonaler":      (*gonum_matRawTridiagonaler)(nil),
+		"_RawTridiagonaler":      []any{(*gonum_matRawTridiagonaler)(nil)},
 		"RawTridiagonaler":       (*mat.RawTridiagonaler)(nil),
-		"_RawVectorer":           (*gonum_matRawVectorer)(nil),
+		"_RawVectorer":           []any{(*gonum_matRawVectorer)(nil)},
 		"RawVectorer":            (*mat.RawVectorer)(nil),
-		"_Reseter":               (*gonum_matReseter)(nil),
+		"_Reseter":               []any{(*gonum_matReseter)(nil)},
 		"Reseter":                (*mat.Reseter)(nil),
 		"Row":                    mat.Row,
-		"_RowNonZeroDoer":        (*gonum_matRowNonZeroDoer)(nil),
+		"_RowNonZeroDoer":        []any{(*gonum_matRowNonZeroDoer)(nil)},
 		"RowNonZeroDoer":         (*mat.RowNonZeroDoer)(nil),
-		"_RowViewer":             (*gonum_matRowViewer)(nil),
+		"_RowViewer":             []any{(*gonum_matRowViewer)(nil)},
 		"RowViewer":              (*mat.RowViewer)(nil),
 		"SVD":                    (*mat.SVD)(nil),
 		"SVDKind":                (*mat.SVDKind)(nil),
-		"_SolveToer":             (*gonum_matSolveToer)(nil),
+		"_SolveToer":             []any{(*gonum_matSolveToer)(nil)},
 		"SolveToer":              (*mat.SolveToer)(nil),
 		"Squeeze":                mat.Squeeze,
 		"Sum":                    mat.Sum,
 		"SymBandDense":           (*mat.SymBandDense)(nil),
-		"_SymBanded":             (*gonum_matSymBanded)(nil),
+		"_SymBanded":             []any{(*gonum_matSymBanded)(nil)},
 		"SymBanded":              (*mat.SymBanded)(nil),
 		"SymDense":               (*mat.SymDense)(nil),
-		"_Symmetric":             (*gonum_matSymmetric)(nil),
+		"_Symmetric":             []any{(*gonum_matSymmetric)(nil)},
 		"Symmetric":              (*mat.Symmetric)(nil),
 		"Trace":                  mat.Trace,
-		"_Tracer":                (*gonum_matTracer)(nil),
+		"_Tracer":                []any{(*gonum_matTracer)(nil)},
 		"Tracer":                 (*mat.Tracer)(nil),
 		"Transpose":              (*mat.Transpose)(nil),
 		"TransposeBand":          (*mat.TransposeBand)(nil),
@@ -182,26 +182,26 @@ func gonum_matSymbols() Symbols {
 		"TransposeTriBand":       (*mat.TransposeTriBand)(nil),
 		"TransposeVec":           (*mat.TransposeVec)(nil),
 		"TriBandDense":           (*mat.TriBandDense)(nil),
-		"_TriBanded":             (*gonum_matTriBanded)(nil),
+		"_TriBanded":             []any{(*gonum_matTriBanded)(nil)},
 		"TriBanded":              (*mat.TriBanded)(nil),
 		"TriDense":               (*mat.TriDense)(nil),
 		"TriKind":                (*mat.TriKind)(nil),
-		"_Triangular":            (*gonum_matTriangular)(nil),
+		"_Triangular":            []any{(*gonum_matTriangular)(nil)},
 		"Triangular":             (*mat.Triangular)(nil),
 		"Tridiag":                (*mat.Tridiag)(nil),
-		"_UnConjTransposer":      (*gonum_matUnConjTransposer)(nil),
+		"_UnConjTransposer":      []any{(*gonum_matUnConjTransposer)(nil)},
 		"UnConjTransposer":       (*mat.UnConjTransposer)(nil),
-		"_UntransposeBander":     (*gonum_matUntransposeBander)(nil),
+		"_UntransposeBander":     []any{(*gonum_matUntransposeBander)(nil)},
 		"UntransposeBander":      (*mat.UntransposeBander)(nil),
-		"_UntransposeTriBander":  (*gonum_matUntransposeTriBander)(nil),
+		"_UntransposeTriBander":  []any{(*gonum_matUntransposeTriBander)(nil)},
 		"UntransposeTriBander":   (*mat.UntransposeTriBander)(nil),
-		"_UntransposeTrier":      (*gonum_matUntransposeTrier)(nil),
+		"_UntransposeTrier":      []any{(*gonum_matUntransposeTrier)(nil)},
 		"UntransposeTrier":       (*mat.UntransposeTrier)(nil),
-		"_Untransposer":          (*gonum_matUntransposer)(nil),
+		"_Untransposer":          []any{(*gonum_matUntransposer)(nil)},
 		"Untransposer":           (*mat.Untransposer)(nil),
 		"VecDense":               (*mat.VecDense)(nil),
 		"VecDenseCopyOf":         mat.VecDenseCopyOf,
-		"_Vector":                (*gonum_matVector)(nil),
+		"_Vector":                []any{(*gonum_matVector)(nil)},
 		"Vector":                 (*mat.Vector)(nil),
 	}
 }
@@ -220,6 +220,7 @@ func (w gonum_matBanded) Bandwidth() (int, int)     { return w.WBandwidth() }
 func (w gonum_matBanded) Dims() (int, int)          { return w.WDims() }
 func (w gonum_matBanded) T() mat.Matrix             { return w.WT() }
 func (w gonum_matBanded) TBand() mat.Banded         { return w.WTBand() }
+func (w gonum_matBanded) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matCMatrix struct {
 	IValue any
@@ -233,20 +234,23 @@ func (w gonum_matCMatrix) At(a0 int, a1 int) complex128 { return w.WAt(a0, a1) }
 func (w gonum_matCMatrix) Dims() (int, int)             { return w.WDims() }
 func (w gonum_matCMatrix) H() mat.CMatrix               { return w.WH() }
 func (w gonum_matCMatrix) T() mat.CMatrix               { return w.WT() }
+func (w gonum_matCMatrix) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type gonum_matCUntransposer struct {
 	IValue       any
 	WUntranspose func() mat.CMatrix
 }
 
-func (w gonum_matCUntransposer) Untranspose() mat.CMatrix { return w.WUntranspose() }
+func (w gonum_matCUntransposer) Untranspose() mat.CMatrix  { return w.WUntranspose() }
+func (w gonum_matCUntransposer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matClonerFrom struct {
 	IValue     any
 	WCloneFrom func(a0 mat.Matrix)
 }
 
-func (w gonum_matClonerFrom) CloneFrom(a0 mat.Matrix) { w.WCloneFrom(a0) }
+func (w gonum_matClonerFrom) CloneFrom(a0 mat.Matrix)   { w.WCloneFrom(a0) }
+func (w gonum_matClonerFrom) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matColNonZeroDoer struct {
 	IValue        any
@@ -256,6 +260,7 @@ type gonum_matColNonZeroDoer struct {
 func (w gonum_matColNonZeroDoer) DoColNonZero(a0 int, a1 func(i int, j int, v float64)) {
 	w.WDoColNonZero(a0, a1)
 }
+func (w gonum_matColNonZeroDoer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matColViewer struct {
 	IValue   any
@@ -263,6 +268,7 @@ type gonum_matColViewer struct {
 }
 
 func (w gonum_matColViewer) ColView(a0 int) mat.Vector { return w.WColView(a0) }
+func (w gonum_matColViewer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matCopier struct {
 	IValue any
@@ -270,6 +276,7 @@ type gonum_matCopier struct {
 }
 
 func (w gonum_matCopier) Copy(a0 mat.Matrix) (int, int) { return w.WCopy(a0) }
+func (w gonum_matCopier) Format(f state, verb rune)     { printAs(f, verb, w.IValue) }
 
 type gonum_matDiagonal struct {
 	IValue        any
@@ -299,6 +306,7 @@ func (w gonum_matDiagonal) TTri() mat.Triangular             { return w.WTTri() 
 func (w gonum_matDiagonal) TTriBand() mat.TriBanded          { return w.WTTriBand() }
 func (w gonum_matDiagonal) TriBand() (int, int, mat.TriKind) { return w.WTriBand() }
 func (w gonum_matDiagonal) Triangle() (int, mat.TriKind)     { return w.WTriangle() }
+func (w gonum_matDiagonal) Format(f state, verb rune)        { printAs(f, verb, w.IValue) }
 
 type gonum_matGrower struct {
 	IValue any
@@ -308,6 +316,7 @@ type gonum_matGrower struct {
 
 func (w gonum_matGrower) Caps() (int, int)               { return w.WCaps() }
 func (w gonum_matGrower) Grow(a0 int, a1 int) mat.Matrix { return w.WGrow(a0, a1) }
+func (w gonum_matGrower) Format(f state, verb rune)      { printAs(f, verb, w.IValue) }
 
 type gonum_matMatrix struct {
 	IValue any
@@ -319,6 +328,7 @@ type gonum_matMatrix struct {
 func (w gonum_matMatrix) At(a0 int, a1 int) float64 { return w.WAt(a0, a1) }
 func (w gonum_matMatrix) Dims() (int, int)          { return w.WDims() }
 func (w gonum_matMatrix) T() mat.Matrix             { return w.WT() }
+func (w gonum_matMatrix) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matMutable struct {
 	IValue any
@@ -332,6 +342,7 @@ func (w gonum_matMutable) At(a0 int, a1 int) float64      { return w.WAt(a0, a1)
 func (w gonum_matMutable) Dims() (int, int)               { return w.WDims() }
 func (w gonum_matMutable) Set(a0 int, a1 int, a2 float64) { w.WSet(a0, a1, a2) }
 func (w gonum_matMutable) T() mat.Matrix                  { return w.WT() }
+func (w gonum_matMutable) Format(f state, verb rune)      { printAs(f, verb, w.IValue) }
 
 type gonum_matMutableBanded struct {
 	IValue     any
@@ -349,6 +360,7 @@ func (w gonum_matMutableBanded) Dims() (int, int)                   { return w.W
 func (w gonum_matMutableBanded) SetBand(a0 int, a1 int, a2 float64) { w.WSetBand(a0, a1, a2) }
 func (w gonum_matMutableBanded) T() mat.Matrix                      { return w.WT() }
 func (w gonum_matMutableBanded) TBand() mat.Banded                  { return w.WTBand() }
+func (w gonum_matMutableBanded) Format(f state, verb rune)          { printAs(f, verb, w.IValue) }
 
 type gonum_matMutableDiagonal struct {
 	IValue        any
@@ -380,6 +392,7 @@ func (w gonum_matMutableDiagonal) TTri() mat.Triangular             { return w.W
 func (w gonum_matMutableDiagonal) TTriBand() mat.TriBanded          { return w.WTTriBand() }
 func (w gonum_matMutableDiagonal) TriBand() (int, int, mat.TriKind) { return w.WTriBand() }
 func (w gonum_matMutableDiagonal) Triangle() (int, mat.TriKind)     { return w.WTriangle() }
+func (w gonum_matMutableDiagonal) Format(f state, verb rune)        { printAs(f, verb, w.IValue) }
 
 type gonum_matMutableSymBanded struct {
 	IValue        any
@@ -401,6 +414,7 @@ func (w gonum_matMutableSymBanded) SymBand() (int, int)                   { retu
 func (w gonum_matMutableSymBanded) SymmetricDim() int                     { return w.WSymmetricDim() }
 func (w gonum_matMutableSymBanded) T() mat.Matrix                         { return w.WT() }
 func (w gonum_matMutableSymBanded) TBand() mat.Banded                     { return w.WTBand() }
+func (w gonum_matMutableSymBanded) Format(f state, verb rune)             { printAs(f, verb, w.IValue) }
 
 type gonum_matMutableSymmetric struct {
 	IValue        any
@@ -416,6 +430,7 @@ func (w gonum_matMutableSymmetric) Dims() (int, int)                  { return w
 func (w gonum_matMutableSymmetric) SetSym(a0 int, a1 int, a2 float64) { w.WSetSym(a0, a1, a2) }
 func (w gonum_matMutableSymmetric) SymmetricDim() int                 { return w.WSymmetricDim() }
 func (w gonum_matMutableSymmetric) T() mat.Matrix                     { return w.WT() }
+func (w gonum_matMutableSymmetric) Format(f state, verb rune)         { printAs(f, verb, w.IValue) }
 
 type gonum_matMutableTriBanded struct {
 	IValue      any
@@ -441,6 +456,7 @@ func (w gonum_matMutableTriBanded) TTri() mat.Triangular                  { retu
 func (w gonum_matMutableTriBanded) TTriBand() mat.TriBanded               { return w.WTTriBand() }
 func (w gonum_matMutableTriBanded) TriBand() (int, int, mat.TriKind)      { return w.WTriBand() }
 func (w gonum_matMutableTriBanded) Triangle() (int, mat.TriKind)          { return w.WTriangle() }
+func (w gonum_matMutableTriBanded) Format(f state, verb rune)             { printAs(f, verb, w.IValue) }
 
 type gonum_matMutableTriangular struct {
 	IValue    any
@@ -458,6 +474,7 @@ func (w gonum_matMutableTriangular) SetTri(a0 int, a1 int, a2 float64) { w.WSetT
 func (w gonum_matMutableTriangular) T() mat.Matrix                     { return w.WT() }
 func (w gonum_matMutableTriangular) TTri() mat.Triangular              { return w.WTTri() }
 func (w gonum_matMutableTriangular) Triangle() (int, mat.TriKind)      { return w.WTriangle() }
+func (w gonum_matMutableTriangular) Format(f state, verb rune)         { printAs(f, verb, w.IValue) }
 
 type gonum_matMutableVector struct {
 	IValue  any
@@ -475,6 +492,7 @@ func (w gonum_matMutableVector) Dims() (int, int)          { return w.WDims() }
 func (w gonum_matMutableVector) Len() int                  { return w.WLen() }
 func (w gonum_matMutableVector) SetVec(a0 int, a1 float64) { w.WSetVec(a0, a1) }
 func (w gonum_matMutableVector) T() mat.Matrix             { return w.WT() }
+func (w gonum_matMutableVector) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matNonZeroDoer struct {
 	IValue     any
@@ -482,20 +500,23 @@ type gonum_matNonZeroDoer struct {
 }
 
 func (w gonum_matNonZeroDoer) DoNonZero(a0 func(i int, j int, v float64)) { w.WDoNonZero(a0) }
+func (w gonum_matNonZeroDoer) Format(f state, verb rune)                  { printAs(f, verb, w.IValue) }
 
 type gonum_matNormer struct {
 	IValue any
 	WNorm  func(a0 float64) float64
 }
 
-func (w gonum_matNormer) Norm(a0 float64) float64 { return w.WNorm(a0) }
+func (w gonum_matNormer) Norm(a0 float64) float64   { return w.WNorm(a0) }
+func (w gonum_matNormer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matRawBander struct {
 	IValue   any
 	WRawBand func() blas64.Band
 }
 
-func (w gonum_matRawBander) RawBand() blas64.Band { return w.WRawBand() }
+func (w gonum_matRawBander) RawBand() blas64.Band      { return w.WRawBand() }
+func (w gonum_matRawBander) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matRawCMatrixer struct {
 	IValue      any
@@ -503,6 +524,7 @@ type gonum_matRawCMatrixer struct {
 }
 
 func (w gonum_matRawCMatrixer) RawCMatrix() cblas128.General { return w.WRawCMatrix() }
+func (w gonum_matRawCMatrixer) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type gonum_matRawColViewer struct {
 	IValue      any
@@ -510,6 +532,7 @@ type gonum_matRawColViewer struct {
 }
 
 func (w gonum_matRawColViewer) RawColView(a0 int) []float64 { return w.WRawColView(a0) }
+func (w gonum_matRawColViewer) Format(f state, verb rune)   { printAs(f, verb, w.IValue) }
 
 type gonum_matRawMatrixSetter struct {
 	IValue        any
@@ -517,6 +540,7 @@ type gonum_matRawMatrixSetter struct {
 }
 
 func (w gonum_matRawMatrixSetter) SetRawMatrix(a0 blas64.General) { w.WSetRawMatrix(a0) }
+func (w gonum_matRawMatrixSetter) Format(f state, verb rune)      { printAs(f, verb, w.IValue) }
 
 type gonum_matRawMatrixer struct {
 	IValue     any
@@ -524,6 +548,7 @@ type gonum_matRawMatrixer struct {
 }
 
 func (w gonum_matRawMatrixer) RawMatrix() blas64.General { return w.WRawMatrix() }
+func (w gonum_matRawMatrixer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matRawRowViewer struct {
 	IValue      any
@@ -531,6 +556,7 @@ type gonum_matRawRowViewer struct {
 }
 
 func (w gonum_matRawRowViewer) RawRowView(a0 int) []float64 { return w.WRawRowView(a0) }
+func (w gonum_matRawRowViewer) Format(f state, verb rune)   { printAs(f, verb, w.IValue) }
 
 type gonum_matRawSymBander struct {
 	IValue      any
@@ -538,6 +564,7 @@ type gonum_matRawSymBander struct {
 }
 
 func (w gonum_matRawSymBander) RawSymBand() blas64.SymmetricBand { return w.WRawSymBand() }
+func (w gonum_matRawSymBander) Format(f state, verb rune)        { printAs(f, verb, w.IValue) }
 
 type gonum_matRawSymmetricer struct {
 	IValue        any
@@ -545,6 +572,7 @@ type gonum_matRawSymmetricer struct {
 }
 
 func (w gonum_matRawSymmetricer) RawSymmetric() blas64.Symmetric { return w.WRawSymmetric() }
+func (w gonum_matRawSymmetricer) Format(f state, verb rune)      { printAs(f, verb, w.IValue) }
 
 type gonum_matRawTriBander struct {
 	IValue      any
@@ -552,6 +580,7 @@ type gonum_matRawTriBander struct {
 }
 
 func (w gonum_matRawTriBander) RawTriBand() blas64.TriangularBand { return w.WRawTriBand() }
+func (w gonum_matRawTriBander) Format(f state, verb rune)         { printAs(f, verb, w.IValue) }
 
 type gonum_matRawTriangular struct {
 	IValue         any
@@ -559,6 +588,7 @@ type gonum_matRawTriangular struct {
 }
 
 func (w gonum_matRawTriangular) RawTriangular() blas64.Triangular { return w.WRawTriangular() }
+func (w gonum_matRawTriangular) Format(f state, verb rune)        { printAs(f, verb, w.IValue) }
 
 type gonum_matRawTridiagonaler struct {
 	IValue          any
@@ -566,20 +596,23 @@ type gonum_matRawTridiagonaler struct {
 }
 
 func (w gonum_matRawTridiagonaler) RawTridiagonal() lapack64.Tridiagonal { return w.WRawTridiagonal() }
+func (w gonum_matRawTridiagonaler) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
 
 type gonum_matRawVectorer struct {
 	IValue     any
 	WRawVector func() blas64.Vector
 }
 
-func (w gonum_matRawVectorer) RawVector() blas64.Vector { return w.WRawVector() }
+func (w gonum_matRawVectorer) RawVector() blas64.Vector  { return w.WRawVector() }
+func (w gonum_matRawVectorer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matReseter struct {
 	IValue any
 	WReset func()
 }
 
-func (w gonum_matReseter) Reset() { w.WReset() }
+func (w gonum_matReseter) Reset()                    { w.WReset() }
+func (w gonum_matReseter) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matRowNonZeroDoer struct {
 	IValue        any
@@ -589,6 +622,7 @@ type gonum_matRowNonZeroDoer struct {
 func (w gonum_matRowNonZeroDoer) DoRowNonZero(a0 int, a1 func(i int, j int, v float64)) {
 	w.WDoRowNonZero(a0, a1)
 }
+func (w gonum_matRowNonZeroDoer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matRowViewer struct {
 	IValue   any
@@ -596,6 +630,7 @@ type gonum_matRowViewer struct {
 }
 
 func (w gonum_matRowViewer) RowView(a0 int) mat.Vector { return w.WRowView(a0) }
+func (w gonum_matRowViewer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matSolveToer struct {
 	IValue   any
@@ -605,6 +640,7 @@ type gonum_matSolveToer struct {
 func (w gonum_matSolveToer) SolveTo(a0 *mat.Dense, a1 bool, a2 mat.Matrix) error {
 	return w.WSolveTo(a0, a1, a2)
 }
+func (w gonum_matSolveToer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matSymBanded struct {
 	IValue        any
@@ -624,6 +660,7 @@ func (w gonum_matSymBanded) SymBand() (int, int)       { return w.WSymBand() }
 func (w gonum_matSymBanded) SymmetricDim() int         { return w.WSymmetricDim() }
 func (w gonum_matSymBanded) T() mat.Matrix             { return w.WT() }
 func (w gonum_matSymBanded) TBand() mat.Banded         { return w.WTBand() }
+func (w gonum_matSymBanded) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matSymmetric struct {
 	IValue        any
@@ -637,13 +674,15 @@ func (w gonum_matSymmetric) At(a0 int, a1 int) float64 { return w.WAt(a0, a1) }
 func (w gonum_matSymmetric) Dims() (int, int)          { return w.WDims() }
 func (w gonum_matSymmetric) SymmetricDim() int         { return w.WSymmetricDim() }
 func (w gonum_matSymmetric) T() mat.Matrix             { return w.WT() }
+func (w gonum_matSymmetric) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matTracer struct {
 	IValue any
 	WTrace func() float64
 }
 
-func (w gonum_matTracer) Trace() float64 { return w.WTrace() }
+func (w gonum_matTracer) Trace() float64            { return w.WTrace() }
+func (w gonum_matTracer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matTriBanded struct {
 	IValue     any
@@ -667,6 +706,7 @@ func (w gonum_matTriBanded) TTri() mat.Triangular             { return w.WTTri()
 func (w gonum_matTriBanded) TTriBand() mat.TriBanded          { return w.WTTriBand() }
 func (w gonum_matTriBanded) TriBand() (int, int, mat.TriKind) { return w.WTriBand() }
 func (w gonum_matTriBanded) Triangle() (int, mat.TriKind)     { return w.WTriangle() }
+func (w gonum_matTriBanded) Format(f state, verb rune)        { printAs(f, verb, w.IValue) }
 
 type gonum_matTriangular struct {
 	IValue    any
@@ -682,6 +722,7 @@ func (w gonum_matTriangular) Dims() (int, int)             { return w.WDims() }
 func (w gonum_matTriangular) T() mat.Matrix                { return w.WT() }
 func (w gonum_matTriangular) TTri() mat.Triangular         { return w.WTTri() }
 func (w gonum_matTriangular) Triangle() (int, mat.TriKind) { return w.WTriangle() }
+func (w gonum_matTriangular) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type gonum_matUnConjTransposer struct {
 	IValue           any
@@ -689,6 +730,7 @@ type gonum_matUnConjTransposer struct {
 }
 
 func (w gonum_matUnConjTransposer) UnConjTranspose() mat.CMatrix { return w.WUnConjTranspose() }
+func (w gonum_matUnConjTransposer) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type gonum_matUntransposeBander struct {
 	IValue           any
@@ -696,6 +738,7 @@ type gonum_matUntransposeBander struct {
 }
 
 func (w gonum_matUntransposeBander) UntransposeBand() mat.Banded { return w.WUntransposeBand() }
+func (w gonum_matUntransposeBander) Format(f state, verb rune)   { printAs(f, verb, w.IValue) }
 
 type gonum_matUntransposeTriBander struct {
 	IValue              any
@@ -705,6 +748,7 @@ type gonum_matUntransposeTriBander struct {
 func (w gonum_matUntransposeTriBander) UntransposeTriBand() mat.TriBanded {
 	return w.WUntransposeTriBand()
 }
+func (w gonum_matUntransposeTriBander) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matUntransposeTrier struct {
 	IValue          any
@@ -712,13 +756,15 @@ type gonum_matUntransposeTrier struct {
 }
 
 func (w gonum_matUntransposeTrier) UntransposeTri() mat.Triangular { return w.WUntransposeTri() }
+func (w gonum_matUntransposeTrier) Format(f state, verb rune)      { printAs(f, verb, w.IValue) }
 
 type gonum_matUntransposer struct {
 	IValue       any
 	WUntranspose func() mat.Matrix
 }
 
-func (w gonum_matUntransposer) Untranspose() mat.Matrix { return w.WUntranspose() }
+func (w gonum_matUntransposer) Untranspose() mat.Matrix   { return w.WUntranspose() }
+func (w gonum_matUntransposer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_matVector struct {
 	IValue any
@@ -734,6 +780,7 @@ func (w gonum_matVector) AtVec(a0 int) float64      { return w.WAtVec(a0) }
 func (w gonum_matVector) Dims() (int, int)          { return w.WDims() }
 func (w gonum_matVector) Len() int                  { return w.WLen() }
 func (w gonum_matVector) T() mat.Matrix             { return w.WT() }
+func (w gonum_matVector) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const gonum_matAPI = `package mat
 import blas64 "gonum.org/v1/gonum/blas/blas64"

@@ -12,11 +12,11 @@ func gonum_optimizeSymbols() Symbols {
 		"Backtracking":             (*optimize.Backtracking)(nil),
 		"Bisection":                (*optimize.Bisection)(nil),
 		"CG":                       (*optimize.CG)(nil),
-		"_CGVariant":               (*gonum_optimizeCGVariant)(nil),
+		"_CGVariant":               []any{(*gonum_optimizeCGVariant)(nil)},
 		"CGVariant":                (*optimize.CGVariant)(nil),
 		"CmaEsChol":                (*optimize.CmaEsChol)(nil),
 		"ConstantStepSize":         (*optimize.ConstantStepSize)(nil),
-		"_Converger":               (*gonum_optimizeConverger)(nil),
+		"_Converger":               []any{(*gonum_optimizeConverger)(nil)},
 		"Converger":                (*optimize.Converger)(nil),
 		"DaiYuan":                  (*optimize.DaiYuan)(nil),
 		"ErrFunc":                  (*optimize.ErrFunc)(nil),
@@ -37,11 +37,11 @@ func gonum_optimizeSymbols() Symbols {
 		"HestenesStiefel":          (*optimize.HestenesStiefel)(nil),
 		"LBFGS":                    (*optimize.LBFGS)(nil),
 		"LinesearchMethod":         (*optimize.LinesearchMethod)(nil),
-		"_Linesearcher":            (*gonum_optimizeLinesearcher)(nil),
+		"_Linesearcher":            []any{(*gonum_optimizeLinesearcher)(nil)},
 		"Linesearcher":             (*optimize.Linesearcher)(nil),
 		"ListSearch":               (*optimize.ListSearch)(nil),
 		"Location":                 (*optimize.Location)(nil),
-		"_Method":                  (*gonum_optimizeMethod)(nil),
+		"_Method":                  []any{(*gonum_optimizeMethod)(nil), (*gonum_optimizeMethod_)(nil)},
 		"Method":                   (*optimize.Method)(nil),
 		"Minimize":                 optimize.Minimize,
 		"MoreThuente":              (*optimize.MoreThuente)(nil),
@@ -50,22 +50,22 @@ func gonum_optimizeSymbols() Symbols {
 		"NewPrinter":               optimize.NewPrinter,
 		"NewStatus":                optimize.NewStatus,
 		"Newton":                   (*optimize.Newton)(nil),
-		"_NextDirectioner":         (*gonum_optimizeNextDirectioner)(nil),
+		"_NextDirectioner":         []any{(*gonum_optimizeNextDirectioner)(nil)},
 		"NextDirectioner":          (*optimize.NextDirectioner)(nil),
 		"Operation":                (*optimize.Operation)(nil),
 		"PolakRibierePolyak":       (*optimize.PolakRibierePolyak)(nil),
 		"Printer":                  (*optimize.Printer)(nil),
 		"Problem":                  (*optimize.Problem)(nil),
 		"QuadraticStepSize":        (*optimize.QuadraticStepSize)(nil),
-		"_Recorder":                (*gonum_optimizeRecorder)(nil),
+		"_Recorder":                []any{(*gonum_optimizeRecorder)(nil)},
 		"Recorder":                 (*optimize.Recorder)(nil),
 		"Result":                   (*optimize.Result)(nil),
 		"Settings":                 (*optimize.Settings)(nil),
 		"Stats":                    (*optimize.Stats)(nil),
 		"Status":                   (*optimize.Status)(nil),
-		"_Statuser":                (*gonum_optimizeStatuser)(nil),
+		"_Statuser":                []any{(*gonum_optimizeStatuser)(nil)},
 		"Statuser":                 (*optimize.Statuser)(nil),
-		"_StepSizer":               (*gonum_optimizeStepSizer)(nil),
+		"_StepSizer":               []any{(*gonum_optimizeStepSizer)(nil)},
 		"StepSizer":                (*optimize.StepSizer)(nil),
 		"StrongWolfeConditionsMet": optimize.StrongWolfeConditionsMet,
 		"Task":                     (*optimize.Task)(nil),
@@ -83,6 +83,7 @@ func (w gonum_optimizeCGVariant) Beta(a0 []float64, a1 []float64, a2 []float64) 
 	return w.WBeta(a0, a1, a2)
 }
 func (w gonum_optimizeCGVariant) Init(a0 *optimize.Location) { w.WInit(a0) }
+func (w gonum_optimizeCGVariant) Format(f state, verb rune)  { printAs(f, verb, w.IValue) }
 
 type gonum_optimizeConverger struct {
 	IValue     any
@@ -93,7 +94,8 @@ type gonum_optimizeConverger struct {
 func (w gonum_optimizeConverger) Converged(a0 *optimize.Location) optimize.Status {
 	return w.WConverged(a0)
 }
-func (w gonum_optimizeConverger) Init(a0 int) { w.WInit(a0) }
+func (w gonum_optimizeConverger) Init(a0 int)               { w.WInit(a0) }
+func (w gonum_optimizeConverger) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_optimizeLinesearcher struct {
 	IValue   any
@@ -107,6 +109,7 @@ func (w gonum_optimizeLinesearcher) Init(a0 float64, a1 float64, a2 float64) opt
 func (w gonum_optimizeLinesearcher) Iterate(a0 float64, a1 float64) (optimize.Operation, float64, error) {
 	return w.WIterate(a0, a1)
 }
+func (w gonum_optimizeLinesearcher) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_optimizeMethod struct {
 	IValue any
@@ -122,6 +125,25 @@ func (w gonum_optimizeMethod) Run(a0 chan<- optimize.Task, a1 <-chan optimize.Ta
 func (w gonum_optimizeMethod) Uses(a0 optimize.Available) (optimize.Available, error) {
 	return w.WUses(a0)
 }
+func (w gonum_optimizeMethod) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
+
+type gonum_optimizeMethod_ struct {
+	IValue  any
+	WInit   func(a0 int, a1 int) int
+	WRun    func(a0 chan<- optimize.Task, a1 <-chan optimize.Task, a2 []optimize.Task)
+	WStatus func() (optimize.Status, error)
+	WUses   func(a0 optimize.Available) (optimize.Available, error)
+}
+
+func (w gonum_optimizeMethod_) Init(a0 int, a1 int) int { return w.WInit(a0, a1) }
+func (w gonum_optimizeMethod_) Run(a0 chan<- optimize.Task, a1 <-chan optimize.Task, a2 []optimize.Task) {
+	w.WRun(a0, a1, a2)
+}
+func (w gonum_optimizeMethod_) Status() (optimize.Status, error) { return w.WStatus() }
+func (w gonum_optimizeMethod_) Uses(a0 optimize.Available) (optimize.Available, error) {
+	return w.WUses(a0)
+}
+func (w gonum_optimizeMethod_) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_optimizeNextDirectioner struct {
 	IValue         any
@@ -135,6 +157,7 @@ func (w gonum_optimizeNextDirectioner) InitDirection(a0 *optimize.Location, a1 [
 func (w gonum_optimizeNextDirectioner) NextDirection(a0 *optimize.Location, a1 []float64) float64 {
 	return w.WNextDirection(a0, a1)
 }
+func (w gonum_optimizeNextDirectioner) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_optimizeRecorder struct {
 	IValue  any
@@ -146,6 +169,7 @@ func (w gonum_optimizeRecorder) Init() error { return w.WInit() }
 func (w gonum_optimizeRecorder) Record(a0 *optimize.Location, a1 optimize.Operation, a2 *optimize.Stats) error {
 	return w.WRecord(a0, a1, a2)
 }
+func (w gonum_optimizeRecorder) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_optimizeStatuser struct {
 	IValue  any
@@ -153,6 +177,7 @@ type gonum_optimizeStatuser struct {
 }
 
 func (w gonum_optimizeStatuser) Status() (optimize.Status, error) { return w.WStatus() }
+func (w gonum_optimizeStatuser) Format(f state, verb rune)        { printAs(f, verb, w.IValue) }
 
 type gonum_optimizeStepSizer struct {
 	IValue    any
@@ -166,6 +191,7 @@ func (w gonum_optimizeStepSizer) Init(a0 *optimize.Location, a1 []float64) float
 func (w gonum_optimizeStepSizer) StepSize(a0 *optimize.Location, a1 []float64) float64 {
 	return w.WStepSize(a0, a1)
 }
+func (w gonum_optimizeStepSizer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const gonum_optimizeAPI = `package optimize
 import distmv "gonum.org/v1/gonum/stat/distmv"

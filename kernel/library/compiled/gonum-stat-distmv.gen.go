@@ -10,11 +10,11 @@ func gonum_stat_distmvSymbols() Symbols {
 		"Bhattacharyya":           (*distmv.Bhattacharyya)(nil),
 		"CrossEntropy":            (*distmv.CrossEntropy)(nil),
 		"Dirichlet":               (*distmv.Dirichlet)(nil),
-		"_EigenSym":               (*gonum_stat_distmvEigenSym)(nil),
+		"_EigenSym":               []any{(*gonum_stat_distmvEigenSym)(nil)},
 		"EigenSym":                (*distmv.EigenSym)(nil),
 		"Hellinger":               (*distmv.Hellinger)(nil),
 		"KullbackLeibler":         (*distmv.KullbackLeibler)(nil),
-		"_LogProber":              (*gonum_stat_distmvLogProber)(nil),
+		"_LogProber":              []any{(*gonum_stat_distmvLogProber)(nil)},
 		"LogProber":               (*distmv.LogProber)(nil),
 		"NewDirichlet":            distmv.NewDirichlet,
 		"NewNormal":               distmv.NewNormal,
@@ -29,11 +29,11 @@ func gonum_stat_distmvSymbols() Symbols {
 		"NormalRand":              distmv.NormalRand,
 		"NormalRandCov":           distmv.NormalRandCov,
 		"PositivePartEigenSym":    (*distmv.PositivePartEigenSym)(nil),
-		"_Quantiler":              (*gonum_stat_distmvQuantiler)(nil),
+		"_Quantiler":              []any{(*gonum_stat_distmvQuantiler)(nil)},
 		"Quantiler":               (*distmv.Quantiler)(nil),
-		"_RandLogProber":          (*gonum_stat_distmvRandLogProber)(nil),
+		"_RandLogProber":          []any{(*gonum_stat_distmvRandLogProber)(nil)},
 		"RandLogProber":           (*distmv.RandLogProber)(nil),
-		"_Rander":                 (*gonum_stat_distmvRander)(nil),
+		"_Rander":                 []any{(*gonum_stat_distmvRander)(nil)},
 		"Rander":                  (*distmv.Rander)(nil),
 		"Renyi":                   (*distmv.Renyi)(nil),
 		"StudentsT":               (*distmv.StudentsT)(nil),
@@ -58,6 +58,7 @@ func (w gonum_stat_distmvEigenSym) RawQ() mat.Matrix          { return w.WRawQ()
 func (w gonum_stat_distmvEigenSym) RawValues() []float64      { return w.WRawValues() }
 func (w gonum_stat_distmvEigenSym) SymmetricDim() int         { return w.WSymmetricDim() }
 func (w gonum_stat_distmvEigenSym) T() mat.Matrix             { return w.WT() }
+func (w gonum_stat_distmvEigenSym) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_stat_distmvLogProber struct {
 	IValue   any
@@ -65,6 +66,7 @@ type gonum_stat_distmvLogProber struct {
 }
 
 func (w gonum_stat_distmvLogProber) LogProb(a0 []float64) float64 { return w.WLogProb(a0) }
+func (w gonum_stat_distmvLogProber) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type gonum_stat_distmvQuantiler struct {
 	IValue    any
@@ -74,6 +76,7 @@ type gonum_stat_distmvQuantiler struct {
 func (w gonum_stat_distmvQuantiler) Quantile(a0 []float64, a1 []float64) []float64 {
 	return w.WQuantile(a0, a1)
 }
+func (w gonum_stat_distmvQuantiler) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_stat_distmvRandLogProber struct {
 	IValue   any
@@ -83,6 +86,7 @@ type gonum_stat_distmvRandLogProber struct {
 
 func (w gonum_stat_distmvRandLogProber) LogProb(a0 []float64) float64 { return w.WLogProb(a0) }
 func (w gonum_stat_distmvRandLogProber) Rand(a0 []float64) []float64  { return w.WRand(a0) }
+func (w gonum_stat_distmvRandLogProber) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type gonum_stat_distmvRander struct {
 	IValue any
@@ -90,6 +94,7 @@ type gonum_stat_distmvRander struct {
 }
 
 func (w gonum_stat_distmvRander) Rand(a0 []float64) []float64 { return w.WRand(a0) }
+func (w gonum_stat_distmvRander) Format(f state, verb rune)   { printAs(f, verb, w.IValue) }
 
 const gonum_stat_distmvAPI = `package distmv
 import distuv "gonum.org/v1/gonum/stat/distuv"

@@ -23,7 +23,7 @@ func gonum_stat_distuvSymbols() Symbols {
 		"KullbackLeibler": (*distuv.KullbackLeibler)(nil),
 		"Laplace":         (*distuv.Laplace)(nil),
 		"LogNormal":       (*distuv.LogNormal)(nil),
-		"_LogProber":      (*gonum_stat_distuvLogProber)(nil),
+		"_LogProber":      []any{(*gonum_stat_distuvLogProber)(nil)},
 		"LogProber":       (*distuv.LogProber)(nil),
 		"Logistic":        (*distuv.Logistic)(nil),
 		"NewCategorical":  distuv.NewCategorical,
@@ -33,11 +33,11 @@ func gonum_stat_distuvSymbols() Symbols {
 		"Parameter":       (*distuv.Parameter)(nil),
 		"Pareto":          (*distuv.Pareto)(nil),
 		"Poisson":         (*distuv.Poisson)(nil),
-		"_Quantiler":      (*gonum_stat_distuvQuantiler)(nil),
+		"_Quantiler":      []any{(*gonum_stat_distuvQuantiler)(nil)},
 		"Quantiler":       (*distuv.Quantiler)(nil),
-		"_RandLogProber":  (*gonum_stat_distuvRandLogProber)(nil),
+		"_RandLogProber":  []any{(*gonum_stat_distuvRandLogProber)(nil)},
 		"RandLogProber":   (*distuv.RandLogProber)(nil),
-		"_Rander":         (*gonum_stat_distuvRander)(nil),
+		"_Rander":         []any{(*gonum_stat_distuvRander)(nil)},
 		"Rander":          (*distuv.Rander)(nil),
 		"StudentsT":       (*distuv.StudentsT)(nil),
 		"Triangle":        (*distuv.Triangle)(nil),
@@ -54,6 +54,7 @@ type gonum_stat_distuvLogProber struct {
 }
 
 func (w gonum_stat_distuvLogProber) LogProb(a0 float64) float64 { return w.WLogProb(a0) }
+func (w gonum_stat_distuvLogProber) Format(f state, verb rune)  { printAs(f, verb, w.IValue) }
 
 type gonum_stat_distuvQuantiler struct {
 	IValue    any
@@ -61,6 +62,7 @@ type gonum_stat_distuvQuantiler struct {
 }
 
 func (w gonum_stat_distuvQuantiler) Quantile(a0 float64) float64 { return w.WQuantile(a0) }
+func (w gonum_stat_distuvQuantiler) Format(f state, verb rune)   { printAs(f, verb, w.IValue) }
 
 type gonum_stat_distuvRandLogProber struct {
 	IValue   any
@@ -70,13 +72,15 @@ type gonum_stat_distuvRandLogProber struct {
 
 func (w gonum_stat_distuvRandLogProber) LogProb(a0 float64) float64 { return w.WLogProb(a0) }
 func (w gonum_stat_distuvRandLogProber) Rand() float64              { return w.WRand() }
+func (w gonum_stat_distuvRandLogProber) Format(f state, verb rune)  { printAs(f, verb, w.IValue) }
 
 type gonum_stat_distuvRander struct {
 	IValue any
 	WRand  func() float64
 }
 
-func (w gonum_stat_distuvRander) Rand() float64 { return w.WRand() }
+func (w gonum_stat_distuvRander) Rand() float64             { return w.WRand() }
+func (w gonum_stat_distuvRander) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const gonum_stat_distuvAPI = `package distuv
 import rand "math/rand/v2"

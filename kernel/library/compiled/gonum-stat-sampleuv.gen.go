@@ -10,16 +10,16 @@ func gonum_stat_sampleuvSymbols() Symbols {
 		"IIDer":                 (*sampleuv.IIDer)(nil),
 		"Importance":            (*sampleuv.Importance)(nil),
 		"LatinHypercube":        (*sampleuv.LatinHypercube)(nil),
-		"_MHProposal":           (*gonum_stat_sampleuvMHProposal)(nil),
+		"_MHProposal":           []any{(*gonum_stat_sampleuvMHProposal)(nil)},
 		"MHProposal":            (*sampleuv.MHProposal)(nil),
 		"MetropolisHastings":    (*sampleuv.MetropolisHastings)(nil),
 		"NewWeighted":           sampleuv.NewWeighted,
 		"Rejection":             (*sampleuv.Rejection)(nil),
 		"SampleUniformWeighted": (*sampleuv.SampleUniformWeighted)(nil),
-		"_Sampler":              (*gonum_stat_sampleuvSampler)(nil),
+		"_Sampler":              []any{(*gonum_stat_sampleuvSampler)(nil)},
 		"Sampler":               (*sampleuv.Sampler)(nil),
 		"Weighted":              (*sampleuv.Weighted)(nil),
-		"_WeightedSampler":      (*gonum_stat_sampleuvWeightedSampler)(nil),
+		"_WeightedSampler":      []any{(*gonum_stat_sampleuvWeightedSampler)(nil)},
 		"WeightedSampler":       (*sampleuv.WeightedSampler)(nil),
 		"WithoutReplacement":    sampleuv.WithoutReplacement,
 	}
@@ -37,13 +37,15 @@ func (w gonum_stat_sampleuvMHProposal) ConditionalLogProb(a0 float64, a1 float64
 func (w gonum_stat_sampleuvMHProposal) ConditionalRand(a0 float64) float64 {
 	return w.WConditionalRand(a0)
 }
+func (w gonum_stat_sampleuvMHProposal) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_stat_sampleuvSampler struct {
 	IValue  any
 	WSample func(a0 []float64)
 }
 
-func (w gonum_stat_sampleuvSampler) Sample(a0 []float64) { w.WSample(a0) }
+func (w gonum_stat_sampleuvSampler) Sample(a0 []float64)       { w.WSample(a0) }
+func (w gonum_stat_sampleuvSampler) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type gonum_stat_sampleuvWeightedSampler struct {
 	IValue          any
@@ -53,6 +55,7 @@ type gonum_stat_sampleuvWeightedSampler struct {
 func (w gonum_stat_sampleuvWeightedSampler) SampleWeighted(a0 []float64, a1 []float64) {
 	w.WSampleWeighted(a0, a1)
 }
+func (w gonum_stat_sampleuvWeightedSampler) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const gonum_stat_sampleuvAPI = `package sampleuv
 import distuv "gonum.org/v1/gonum/stat/distuv"

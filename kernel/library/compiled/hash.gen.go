@@ -6,15 +6,15 @@ import hash "hash"
 
 func hashSymbols() Symbols {
 	return Symbols{
-		"_Cloner": (*hashCloner)(nil),
+		"_Cloner": []any{(*hashCloner)(nil)},
 		"Cloner":  (*hash.Cloner)(nil),
-		"_Hash":   (*hashHash)(nil),
+		"_Hash":   []any{(*hashHash)(nil)},
 		"Hash":    (*hash.Hash)(nil),
-		"_Hash32": (*hashHash32)(nil),
+		"_Hash32": []any{(*hashHash32)(nil)},
 		"Hash32":  (*hash.Hash32)(nil),
-		"_Hash64": (*hashHash64)(nil),
+		"_Hash64": []any{(*hashHash64)(nil)},
 		"Hash64":  (*hash.Hash64)(nil),
-		"_XOF":    (*hashXOF)(nil),
+		"_XOF":    []any{(*hashXOF)(nil)},
 		"XOF":     (*hash.XOF)(nil),
 	}
 }
@@ -35,6 +35,7 @@ func (w hashCloner) Reset()                       { w.WReset() }
 func (w hashCloner) Size() int                    { return w.WSize() }
 func (w hashCloner) Sum(a0 []byte) []byte         { return w.WSum(a0) }
 func (w hashCloner) Write(a0 []byte) (int, error) { return w.WWrite(a0) }
+func (w hashCloner) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type hashHash struct {
 	IValue     any
@@ -50,6 +51,7 @@ func (w hashHash) Reset()                       { w.WReset() }
 func (w hashHash) Size() int                    { return w.WSize() }
 func (w hashHash) Sum(a0 []byte) []byte         { return w.WSum(a0) }
 func (w hashHash) Write(a0 []byte) (int, error) { return w.WWrite(a0) }
+func (w hashHash) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type hashHash32 struct {
 	IValue     any
@@ -67,6 +69,7 @@ func (w hashHash32) Size() int                    { return w.WSize() }
 func (w hashHash32) Sum(a0 []byte) []byte         { return w.WSum(a0) }
 func (w hashHash32) Sum32() uint32                { return w.WSum32() }
 func (w hashHash32) Write(a0 []byte) (int, error) { return w.WWrite(a0) }
+func (w hashHash32) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type hashHash64 struct {
 	IValue     any
@@ -84,6 +87,7 @@ func (w hashHash64) Size() int                    { return w.WSize() }
 func (w hashHash64) Sum(a0 []byte) []byte         { return w.WSum(a0) }
 func (w hashHash64) Sum64() uint64                { return w.WSum64() }
 func (w hashHash64) Write(a0 []byte) (int, error) { return w.WWrite(a0) }
+func (w hashHash64) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type hashXOF struct {
 	IValue     any
@@ -97,6 +101,7 @@ func (w hashXOF) BlockSize() int               { return w.WBlockSize() }
 func (w hashXOF) Read(a0 []byte) (int, error)  { return w.WRead(a0) }
 func (w hashXOF) Reset()                       { w.WReset() }
 func (w hashXOF) Write(a0 []byte) (int, error) { return w.WWrite(a0) }
+func (w hashXOF) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 const hashAPI = `package hash
 import io "io"

@@ -14,13 +14,13 @@ func image_colorSymbols() Symbols {
 		"CMYK":         (*color.CMYK)(nil),
 		"CMYKModel":    &color.CMYKModel,
 		"CMYKToRGB":    color.CMYKToRGB,
-		"_Color":       (*image_colorColor)(nil),
+		"_Color":       []any{(*image_colorColor)(nil)},
 		"Color":        (*color.Color)(nil),
 		"Gray":         (*color.Gray)(nil),
 		"Gray16":       (*color.Gray16)(nil),
 		"Gray16Model":  &color.Gray16Model,
 		"GrayModel":    &color.GrayModel,
-		"_Model":       (*image_colorModel)(nil),
+		"_Model":       []any{(*image_colorModel)(nil)},
 		"Model":        (*color.Model)(nil),
 		"ModelFunc":    color.ModelFunc,
 		"NRGBA":        (*color.NRGBA)(nil),
@@ -51,6 +51,7 @@ type image_colorColor struct {
 }
 
 func (w image_colorColor) RGBA() (uint32, uint32, uint32, uint32) { return w.WRGBA() }
+func (w image_colorColor) Format(f state, verb rune)              { printAs(f, verb, w.IValue) }
 
 type image_colorModel struct {
 	IValue   any
@@ -58,6 +59,7 @@ type image_colorModel struct {
 }
 
 func (w image_colorModel) Convert(a0 color.Color) color.Color { return w.WConvert(a0) }
+func (w image_colorModel) Format(f state, verb rune)          { printAs(f, verb, w.IValue) }
 
 const image_colorAPI = `package color
 type Alpha struct{A uint8}

@@ -10,15 +10,15 @@ func image_drawSymbols() Symbols {
 	return Symbols{
 		"Draw":           draw.Draw,
 		"DrawMask":       draw.DrawMask,
-		"_Drawer":        (*image_drawDrawer)(nil),
+		"_Drawer":        []any{(*image_drawDrawer)(nil)},
 		"Drawer":         (*draw.Drawer)(nil),
 		"FloydSteinberg": &draw.FloydSteinberg,
-		"_Image":         (*image_drawImage)(nil),
+		"_Image":         []any{(*image_drawImage)(nil)},
 		"Image":          (*draw.Image)(nil),
 		"Op":             (*draw.Op)(nil),
-		"_Quantizer":     (*image_drawQuantizer)(nil),
+		"_Quantizer":     []any{(*image_drawQuantizer)(nil)},
 		"Quantizer":      (*draw.Quantizer)(nil),
-		"_RGBA64Image":   (*image_drawRGBA64Image)(nil),
+		"_RGBA64Image":   []any{(*image_drawRGBA64Image)(nil)},
 		"RGBA64Image":    (*draw.RGBA64Image)(nil),
 	}
 }
@@ -31,6 +31,7 @@ type image_drawDrawer struct {
 func (w image_drawDrawer) Draw(a0 draw.Image, a1 image.Rectangle, a2 image.Image, a3 image.Point) {
 	w.WDraw(a0, a1, a2, a3)
 }
+func (w image_drawDrawer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type image_drawImage struct {
 	IValue      any
@@ -44,6 +45,7 @@ func (w image_drawImage) At(a0 int, a1 int) color.Color      { return w.WAt(a0, 
 func (w image_drawImage) Bounds() image.Rectangle            { return w.WBounds() }
 func (w image_drawImage) ColorModel() color.Model            { return w.WColorModel() }
 func (w image_drawImage) Set(a0 int, a1 int, a2 color.Color) { w.WSet(a0, a1, a2) }
+func (w image_drawImage) Format(f state, verb rune)          { printAs(f, verb, w.IValue) }
 
 type image_drawQuantizer struct {
 	IValue    any
@@ -53,6 +55,7 @@ type image_drawQuantizer struct {
 func (w image_drawQuantizer) Quantize(a0 color.Palette, a1 image.Image) color.Palette {
 	return w.WQuantize(a0, a1)
 }
+func (w image_drawQuantizer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type image_drawRGBA64Image struct {
 	IValue      any
@@ -70,6 +73,7 @@ func (w image_drawRGBA64Image) ColorModel() color.Model                   { retu
 func (w image_drawRGBA64Image) RGBA64At(a0 int, a1 int) color.RGBA64      { return w.WRGBA64At(a0, a1) }
 func (w image_drawRGBA64Image) Set(a0 int, a1 int, a2 color.Color)        { w.WSet(a0, a1, a2) }
 func (w image_drawRGBA64Image) SetRGBA64(a0 int, a1 int, a2 color.RGBA64) { w.WSetRGBA64(a0, a1, a2) }
+func (w image_drawRGBA64Image) Format(f state, verb rune)                 { printAs(f, verb, w.IValue) }
 
 const image_drawAPI = `package draw
 import color "image/color"

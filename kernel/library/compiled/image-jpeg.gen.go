@@ -11,7 +11,7 @@ func image_jpegSymbols() Symbols {
 		"Encode":           jpeg.Encode,
 		"FormatError":      (*jpeg.FormatError)(nil),
 		"Options":          (*jpeg.Options)(nil),
-		"_Reader":          (*image_jpegReader)(nil),
+		"_Reader":          []any{(*image_jpegReader)(nil)},
 		"Reader":           (*jpeg.Reader)(nil),
 		"UnsupportedError": (*jpeg.UnsupportedError)(nil),
 	}
@@ -25,6 +25,7 @@ type image_jpegReader struct {
 
 func (w image_jpegReader) Read(a0 []byte) (int, error) { return w.WRead(a0) }
 func (w image_jpegReader) ReadByte() (byte, error)     { return w.WReadByte() }
+func (w image_jpegReader) Format(f state, verb rune)   { printAs(f, verb, w.IValue) }
 
 const image_jpegAPI = `package jpeg
 import image "image"

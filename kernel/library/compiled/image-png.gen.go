@@ -12,7 +12,7 @@ func image_pngSymbols() Symbols {
 		"Encode":             png.Encode,
 		"Encoder":            (*png.Encoder)(nil),
 		"EncoderBuffer":      (*png.EncoderBuffer)(nil),
-		"_EncoderBufferPool": (*image_pngEncoderBufferPool)(nil),
+		"_EncoderBufferPool": []any{(*image_pngEncoderBufferPool)(nil)},
 		"EncoderBufferPool":  (*png.EncoderBufferPool)(nil),
 		"FormatError":        (*png.FormatError)(nil),
 		"UnsupportedError":   (*png.UnsupportedError)(nil),
@@ -27,6 +27,7 @@ type image_pngEncoderBufferPool struct {
 
 func (w image_pngEncoderBufferPool) Get() *png.EncoderBuffer   { return w.WGet() }
 func (w image_pngEncoderBufferPool) Put(a0 *png.EncoderBuffer) { w.WPut(a0) }
+func (w image_pngEncoderBufferPool) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const image_pngAPI = `package png
 import image "image"

@@ -17,7 +17,7 @@ func imageSymbols() Symbols {
 		"ErrFormat":           &image.ErrFormat,
 		"Gray":                (*image.Gray)(nil),
 		"Gray16":              (*image.Gray16)(nil),
-		"_Image":              (*imageImage)(nil),
+		"_Image":              []any{(*imageImage)(nil), (*imageImage_)(nil)},
 		"Image":               (*image.Image)(nil),
 		"NRGBA":               (*image.NRGBA)(nil),
 		"NRGBA64":             (*image.NRGBA64)(nil),
@@ -37,13 +37,13 @@ func imageSymbols() Symbols {
 		"NewYCbCr":            image.NewYCbCr,
 		"Opaque":              &image.Opaque,
 		"Paletted":            (*image.Paletted)(nil),
-		"_PalettedImage":      (*imagePalettedImage)(nil),
+		"_PalettedImage":      []any{(*imagePalettedImage)(nil)},
 		"PalettedImage":       (*image.PalettedImage)(nil),
 		"Point":               (*image.Point)(nil),
 		"Pt":                  image.Pt,
 		"RGBA":                (*image.RGBA)(nil),
 		"RGBA64":              (*image.RGBA64)(nil),
-		"_RGBA64Image":        (*imageRGBA64Image)(nil),
+		"_RGBA64Image":        []any{(*imageRGBA64Image)(nil)},
 		"RGBA64Image":         (*image.RGBA64Image)(nil),
 		"Rect":                image.Rect,
 		"Rectangle":           (*image.Rectangle)(nil),
@@ -68,6 +68,21 @@ type imageImage struct {
 func (w imageImage) At(a0 int, a1 int) color.Color { return w.WAt(a0, a1) }
 func (w imageImage) Bounds() image.Rectangle       { return w.WBounds() }
 func (w imageImage) ColorModel() color.Model       { return w.WColorModel() }
+func (w imageImage) Format(f state, verb rune)     { printAs(f, verb, w.IValue) }
+
+type imageImage_ struct {
+	IValue        any
+	WAt           func(a0 int, a1 int) color.Color
+	WBounds       func() image.Rectangle
+	WColorIndexAt func(a0 int, a1 int) uint8
+	WColorModel   func() color.Model
+}
+
+func (w imageImage_) At(a0 int, a1 int) color.Color     { return w.WAt(a0, a1) }
+func (w imageImage_) Bounds() image.Rectangle           { return w.WBounds() }
+func (w imageImage_) ColorIndexAt(a0 int, a1 int) uint8 { return w.WColorIndexAt(a0, a1) }
+func (w imageImage_) ColorModel() color.Model           { return w.WColorModel() }
+func (w imageImage_) Format(f state, verb rune)         { printAs(f, verb, w.IValue) }
 
 type imagePalettedImage struct {
 	IValue        any
@@ -81,6 +96,7 @@ func (w imagePalettedImage) At(a0 int, a1 int) color.Color     { return w.WAt(a0
 func (w imagePalettedImage) Bounds() image.Rectangle           { return w.WBounds() }
 func (w imagePalettedImage) ColorIndexAt(a0 int, a1 int) uint8 { return w.WColorIndexAt(a0, a1) }
 func (w imagePalettedImage) ColorModel() color.Model           { return w.WColorModel() }
+func (w imagePalettedImage) Format(f state, verb rune)         { printAs(f, verb, w.IValue) }
 
 type imageRGBA64Image struct {
 	IValue      any
@@ -94,6 +110,7 @@ func (w imageRGBA64Image) At(a0 int, a1 int) color.Color        { return w.WAt(a
 func (w imageRGBA64Image) Bounds() image.Rectangle              { return w.WBounds() }
 func (w imageRGBA64Image) ColorModel() color.Model              { return w.WColorModel() }
 func (w imageRGBA64Image) RGBA64At(a0 int, a1 int) color.RGBA64 { return w.WRGBA64At(a0, a1) }
+func (w imageRGBA64Image) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
 
 const imageAPI = `package image
 import color "image/color"

@@ -7,46 +7,46 @@ import time "time"
 
 func io_fsSymbols() Symbols {
 	return Symbols{
-		"_DirEntry":          (*io_fsDirEntry)(nil),
+		"_DirEntry":          []any{(*io_fsDirEntry)(nil)},
 		"DirEntry":           (*fs.DirEntry)(nil),
 		"ErrClosed":          &fs.ErrClosed,
 		"ErrExist":           &fs.ErrExist,
 		"ErrInvalid":         &fs.ErrInvalid,
 		"ErrNotExist":        &fs.ErrNotExist,
 		"ErrPermission":      &fs.ErrPermission,
-		"_FS":                (*io_fsFS)(nil),
+		"_FS":                []any{(*io_fsFS)(nil), (*io_fsFS_)(nil), (*io_fsFS__)(nil), (*io_fsFS___)(nil), (*io_fsFS____)(nil), (*io_fsFS_____)(nil), (*io_fsFS______)(nil), (*io_fsFS_______)(nil)},
 		"FS":                 (*fs.FS)(nil),
-		"_File":              (*io_fsFile)(nil),
+		"_File":              []any{(*io_fsFile)(nil), (*io_fsFile_)(nil), (*io_fsFile__)(nil), (*io_fsFile___)(nil)},
 		"File":               (*fs.File)(nil),
-		"_FileInfo":          (*io_fsFileInfo)(nil),
+		"_FileInfo":          []any{(*io_fsFileInfo)(nil)},
 		"FileInfo":           (*fs.FileInfo)(nil),
 		"FileInfoToDirEntry": fs.FileInfoToDirEntry,
 		"FileMode":           (*fs.FileMode)(nil),
 		"FormatDirEntry":     fs.FormatDirEntry,
 		"FormatFileInfo":     fs.FormatFileInfo,
 		"Glob":               fs.Glob,
-		"_GlobFS":            (*io_fsGlobFS)(nil),
+		"_GlobFS":            []any{(*io_fsGlobFS)(nil)},
 		"GlobFS":             (*fs.GlobFS)(nil),
 		"Lstat":              fs.Lstat,
 		"PathError":          (*fs.PathError)(nil),
 		"ReadDir":            fs.ReadDir,
-		"_ReadDirFS":         (*io_fsReadDirFS)(nil),
+		"_ReadDirFS":         []any{(*io_fsReadDirFS)(nil)},
 		"ReadDirFS":          (*fs.ReadDirFS)(nil),
-		"_ReadDirFile":       (*io_fsReadDirFile)(nil),
+		"_ReadDirFile":       []any{(*io_fsReadDirFile)(nil)},
 		"ReadDirFile":        (*fs.ReadDirFile)(nil),
 		"ReadFile":           fs.ReadFile,
-		"_ReadFileFS":        (*io_fsReadFileFS)(nil),
+		"_ReadFileFS":        []any{(*io_fsReadFileFS)(nil)},
 		"ReadFileFS":         (*fs.ReadFileFS)(nil),
 		"ReadLink":           fs.ReadLink,
-		"_ReadLinkFS":        (*io_fsReadLinkFS)(nil),
+		"_ReadLinkFS":        []any{(*io_fsReadLinkFS)(nil)},
 		"ReadLinkFS":         (*fs.ReadLinkFS)(nil),
 		"SkipAll":            &fs.SkipAll,
 		"SkipDir":            &fs.SkipDir,
 		"Stat":               fs.Stat,
-		"_StatFS":            (*io_fsStatFS)(nil),
+		"_StatFS":            []any{(*io_fsStatFS)(nil)},
 		"StatFS":             (*fs.StatFS)(nil),
 		"Sub":                fs.Sub,
-		"_SubFS":             (*io_fsSubFS)(nil),
+		"_SubFS":             []any{(*io_fsSubFS)(nil)},
 		"SubFS":              (*fs.SubFS)(nil),
 		"ValidPath":          fs.ValidPath,
 		"WalkDir":            fs.WalkDir,
@@ -66,6 +66,7 @@ func (w io_fsDirEntry) Info() (fs.FileInfo, error) { return w.WInfo() }
 func (w io_fsDirEntry) IsDir() bool                { return w.WIsDir() }
 func (w io_fsDirEntry) Name() string               { return w.WName() }
 func (w io_fsDirEntry) Type() fs.FileMode          { return w.WType() }
+func (w io_fsDirEntry) Format(f state, verb rune)  { printAs(f, verb, w.IValue) }
 
 type io_fsFS struct {
 	IValue any
@@ -73,6 +74,87 @@ type io_fsFS struct {
 }
 
 func (w io_fsFS) Open(a0 string) (fs.File, error) { return w.WOpen(a0) }
+func (w io_fsFS) Format(f state, verb rune)       { printAs(f, verb, w.IValue) }
+
+type io_fsFS_ struct {
+	IValue   any
+	WOpen    func(a0 string) (fs.File, error)
+	WReadDir func(a0 string) ([]fs.DirEntry, error)
+}
+
+func (w io_fsFS_) Open(a0 string) (fs.File, error)          { return w.WOpen(a0) }
+func (w io_fsFS_) ReadDir(a0 string) ([]fs.DirEntry, error) { return w.WReadDir(a0) }
+func (w io_fsFS_) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
+
+type io_fsFS__ struct {
+	IValue    any
+	WOpen     func(a0 string) (fs.File, error)
+	WReadFile func(a0 string) ([]byte, error)
+}
+
+func (w io_fsFS__) Open(a0 string) (fs.File, error)    { return w.WOpen(a0) }
+func (w io_fsFS__) ReadFile(a0 string) ([]byte, error) { return w.WReadFile(a0) }
+func (w io_fsFS__) Format(f state, verb rune)          { printAs(f, verb, w.IValue) }
+
+type io_fsFS___ struct {
+	IValue    any
+	WOpen     func(a0 string) (fs.File, error)
+	WReadDir  func(a0 string) ([]fs.DirEntry, error)
+	WReadFile func(a0 string) ([]byte, error)
+}
+
+func (w io_fsFS___) Open(a0 string) (fs.File, error)          { return w.WOpen(a0) }
+func (w io_fsFS___) ReadDir(a0 string) ([]fs.DirEntry, error) { return w.WReadDir(a0) }
+func (w io_fsFS___) ReadFile(a0 string) ([]byte, error)       { return w.WReadFile(a0) }
+func (w io_fsFS___) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
+
+type io_fsFS____ struct {
+	IValue any
+	WOpen  func(a0 string) (fs.File, error)
+	WStat  func(a0 string) (fs.FileInfo, error)
+}
+
+func (w io_fsFS____) Open(a0 string) (fs.File, error)     { return w.WOpen(a0) }
+func (w io_fsFS____) Stat(a0 string) (fs.FileInfo, error) { return w.WStat(a0) }
+func (w io_fsFS____) Format(f state, verb rune)           { printAs(f, verb, w.IValue) }
+
+type io_fsFS_____ struct {
+	IValue   any
+	WOpen    func(a0 string) (fs.File, error)
+	WReadDir func(a0 string) ([]fs.DirEntry, error)
+	WStat    func(a0 string) (fs.FileInfo, error)
+}
+
+func (w io_fsFS_____) Open(a0 string) (fs.File, error)          { return w.WOpen(a0) }
+func (w io_fsFS_____) ReadDir(a0 string) ([]fs.DirEntry, error) { return w.WReadDir(a0) }
+func (w io_fsFS_____) Stat(a0 string) (fs.FileInfo, error)      { return w.WStat(a0) }
+func (w io_fsFS_____) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
+
+type io_fsFS______ struct {
+	IValue    any
+	WOpen     func(a0 string) (fs.File, error)
+	WReadFile func(a0 string) ([]byte, error)
+	WStat     func(a0 string) (fs.FileInfo, error)
+}
+
+func (w io_fsFS______) Open(a0 string) (fs.File, error)     { return w.WOpen(a0) }
+func (w io_fsFS______) ReadFile(a0 string) ([]byte, error)  { return w.WReadFile(a0) }
+func (w io_fsFS______) Stat(a0 string) (fs.FileInfo, error) { return w.WStat(a0) }
+func (w io_fsFS______) Format(f state, verb rune)           { printAs(f, verb, w.IValue) }
+
+type io_fsFS_______ struct {
+	IValue    any
+	WOpen     func(a0 string) (fs.File, error)
+	WReadDir  func(a0 string) ([]fs.DirEntry, error)
+	WReadFile func(a0 string) ([]byte, error)
+	WStat     func(a0 string) (fs.FileInfo, error)
+}
+
+func (w io_fsFS_______) Open(a0 string) (fs.File, error)          { return w.WOpen(a0) }
+func (w io_fsFS_______) ReadDir(a0 string) ([]fs.DirEntry, error) { return w.WReadDir(a0) }
+func (w io_fsFS_______) ReadFile(a0 string) ([]byte, error)       { return w.WReadFile(a0) }
+func (w io_fsFS_______) Stat(a0 string) (fs.FileInfo, error)      { return w.WStat(a0) }
+func (w io_fsFS_______) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
 
 type io_fsFile struct {
 	IValue any
@@ -84,6 +166,51 @@ type io_fsFile struct {
 func (w io_fsFile) Close() error                { return w.WClose() }
 func (w io_fsFile) Read(a0 []byte) (int, error) { return w.WRead(a0) }
 func (w io_fsFile) Stat() (fs.FileInfo, error)  { return w.WStat() }
+func (w io_fsFile) Format(f state, verb rune)   { printAs(f, verb, w.IValue) }
+
+type io_fsFile_ struct {
+	IValue   any
+	WClose   func() error
+	WRead    func(a0 []byte) (int, error)
+	WReadDir func(a0 int) ([]fs.DirEntry, error)
+	WStat    func() (fs.FileInfo, error)
+}
+
+func (w io_fsFile_) Close() error                          { return w.WClose() }
+func (w io_fsFile_) Read(a0 []byte) (int, error)           { return w.WRead(a0) }
+func (w io_fsFile_) ReadDir(a0 int) ([]fs.DirEntry, error) { return w.WReadDir(a0) }
+func (w io_fsFile_) Stat() (fs.FileInfo, error)            { return w.WStat() }
+func (w io_fsFile_) Format(f state, verb rune)             { printAs(f, verb, w.IValue) }
+
+type io_fsFile__ struct {
+	IValue any
+	WClose func() error
+	WRead  func(a0 []byte) (int, error)
+	WSeek  func(a0 int64, a1 int) (int64, error)
+	WStat  func() (fs.FileInfo, error)
+}
+
+func (w io_fsFile__) Close() error                         { return w.WClose() }
+func (w io_fsFile__) Read(a0 []byte) (int, error)          { return w.WRead(a0) }
+func (w io_fsFile__) Seek(a0 int64, a1 int) (int64, error) { return w.WSeek(a0, a1) }
+func (w io_fsFile__) Stat() (fs.FileInfo, error)           { return w.WStat() }
+func (w io_fsFile__) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
+
+type io_fsFile___ struct {
+	IValue   any
+	WClose   func() error
+	WRead    func(a0 []byte) (int, error)
+	WReadDir func(a0 int) ([]fs.DirEntry, error)
+	WSeek    func(a0 int64, a1 int) (int64, error)
+	WStat    func() (fs.FileInfo, error)
+}
+
+func (w io_fsFile___) Close() error                          { return w.WClose() }
+func (w io_fsFile___) Read(a0 []byte) (int, error)           { return w.WRead(a0) }
+func (w io_fsFile___) ReadDir(a0 int) ([]fs.DirEntry, error) { return w.WReadDir(a0) }
+func (w io_fsFile___) Seek(a0 int64, a1 int) (int64, error)  { return w.WSeek(a0, a1) }
+func (w io_fsFile___) Stat() (fs.FileInfo, error)            { return w.WStat() }
+func (w io_fsFile___) Format(f state, verb rune)             { printAs(f, verb, w.IValue) }
 
 type io_fsFileInfo struct {
 	IValue   any
@@ -95,12 +222,13 @@ type io_fsFileInfo struct {
 	WSys     func() any
 }
 
-func (w io_fsFileInfo) IsDir() bool        { return w.WIsDir() }
-func (w io_fsFileInfo) ModTime() time.Time { return w.WModTime() }
-func (w io_fsFileInfo) Mode() fs.FileMode  { return w.WMode() }
-func (w io_fsFileInfo) Name() string       { return w.WName() }
-func (w io_fsFileInfo) Size() int64        { return w.WSize() }
-func (w io_fsFileInfo) Sys() any           { return w.WSys() }
+func (w io_fsFileInfo) IsDir() bool               { return w.WIsDir() }
+func (w io_fsFileInfo) ModTime() time.Time        { return w.WModTime() }
+func (w io_fsFileInfo) Mode() fs.FileMode         { return w.WMode() }
+func (w io_fsFileInfo) Name() string              { return w.WName() }
+func (w io_fsFileInfo) Size() int64               { return w.WSize() }
+func (w io_fsFileInfo) Sys() any                  { return w.WSys() }
+func (w io_fsFileInfo) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type io_fsGlobFS struct {
 	IValue any
@@ -110,6 +238,7 @@ type io_fsGlobFS struct {
 
 func (w io_fsGlobFS) Glob(a0 string) ([]string, error) { return w.WGlob(a0) }
 func (w io_fsGlobFS) Open(a0 string) (fs.File, error)  { return w.WOpen(a0) }
+func (w io_fsGlobFS) Format(f state, verb rune)        { printAs(f, verb, w.IValue) }
 
 type io_fsReadDirFS struct {
 	IValue   any
@@ -119,6 +248,7 @@ type io_fsReadDirFS struct {
 
 func (w io_fsReadDirFS) Open(a0 string) (fs.File, error)          { return w.WOpen(a0) }
 func (w io_fsReadDirFS) ReadDir(a0 string) ([]fs.DirEntry, error) { return w.WReadDir(a0) }
+func (w io_fsReadDirFS) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
 
 type io_fsReadDirFile struct {
 	IValue   any
@@ -132,6 +262,7 @@ func (w io_fsReadDirFile) Close() error                          { return w.WClo
 func (w io_fsReadDirFile) Read(a0 []byte) (int, error)           { return w.WRead(a0) }
 func (w io_fsReadDirFile) ReadDir(a0 int) ([]fs.DirEntry, error) { return w.WReadDir(a0) }
 func (w io_fsReadDirFile) Stat() (fs.FileInfo, error)            { return w.WStat() }
+func (w io_fsReadDirFile) Format(f state, verb rune)             { printAs(f, verb, w.IValue) }
 
 type io_fsReadFileFS struct {
 	IValue    any
@@ -141,6 +272,7 @@ type io_fsReadFileFS struct {
 
 func (w io_fsReadFileFS) Open(a0 string) (fs.File, error)    { return w.WOpen(a0) }
 func (w io_fsReadFileFS) ReadFile(a0 string) ([]byte, error) { return w.WReadFile(a0) }
+func (w io_fsReadFileFS) Format(f state, verb rune)          { printAs(f, verb, w.IValue) }
 
 type io_fsReadLinkFS struct {
 	IValue    any
@@ -152,6 +284,7 @@ type io_fsReadLinkFS struct {
 func (w io_fsReadLinkFS) Lstat(a0 string) (fs.FileInfo, error) { return w.WLstat(a0) }
 func (w io_fsReadLinkFS) Open(a0 string) (fs.File, error)      { return w.WOpen(a0) }
 func (w io_fsReadLinkFS) ReadLink(a0 string) (string, error)   { return w.WReadLink(a0) }
+func (w io_fsReadLinkFS) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
 
 type io_fsStatFS struct {
 	IValue any
@@ -161,6 +294,7 @@ type io_fsStatFS struct {
 
 func (w io_fsStatFS) Open(a0 string) (fs.File, error)     { return w.WOpen(a0) }
 func (w io_fsStatFS) Stat(a0 string) (fs.FileInfo, error) { return w.WStat(a0) }
+func (w io_fsStatFS) Format(f state, verb rune)           { printAs(f, verb, w.IValue) }
 
 type io_fsSubFS struct {
 	IValue any
@@ -170,6 +304,7 @@ type io_fsSubFS struct {
 
 func (w io_fsSubFS) Open(a0 string) (fs.File, error) { return w.WOpen(a0) }
 func (w io_fsSubFS) Sub(a0 string) (fs.FS, error)    { return w.WSub(a0) }
+func (w io_fsSubFS) Format(f state, verb rune)       { printAs(f, verb, w.IValue) }
 
 const io_fsAPI = `package fs
 import time "time"

@@ -6,13 +6,13 @@ import io "io"
 
 func ioSymbols() Symbols {
 	return Symbols{
-		"_ByteReader":      (*ioByteReader)(nil),
+		"_ByteReader":      []any{(*ioByteReader)(nil)},
 		"ByteReader":       (*io.ByteReader)(nil),
-		"_ByteScanner":     (*ioByteScanner)(nil),
+		"_ByteScanner":     []any{(*ioByteScanner)(nil)},
 		"ByteScanner":      (*io.ByteScanner)(nil),
-		"_ByteWriter":      (*ioByteWriter)(nil),
+		"_ByteWriter":      []any{(*ioByteWriter)(nil)},
 		"ByteWriter":       (*io.ByteWriter)(nil),
-		"_Closer":          (*ioCloser)(nil),
+		"_Closer":          []any{(*ioCloser)(nil)},
 		"Closer":           (*io.Closer)(nil),
 		"Copy":             io.Copy,
 		"CopyBuffer":       io.CopyBuffer,
@@ -37,45 +37,45 @@ func ioSymbols() Symbols {
 		"PipeWriter":       (*io.PipeWriter)(nil),
 		"ReadAll":          io.ReadAll,
 		"ReadAtLeast":      io.ReadAtLeast,
-		"_ReadCloser":      (*ioReadCloser)(nil),
+		"_ReadCloser":      []any{(*ioReadCloser)(nil)},
 		"ReadCloser":       (*io.ReadCloser)(nil),
 		"ReadFull":         io.ReadFull,
-		"_ReadSeekCloser":  (*ioReadSeekCloser)(nil),
+		"_ReadSeekCloser":  []any{(*ioReadSeekCloser)(nil)},
 		"ReadSeekCloser":   (*io.ReadSeekCloser)(nil),
-		"_ReadSeeker":      (*ioReadSeeker)(nil),
+		"_ReadSeeker":      []any{(*ioReadSeeker)(nil)},
 		"ReadSeeker":       (*io.ReadSeeker)(nil),
-		"_ReadWriteCloser": (*ioReadWriteCloser)(nil),
+		"_ReadWriteCloser": []any{(*ioReadWriteCloser)(nil)},
 		"ReadWriteCloser":  (*io.ReadWriteCloser)(nil),
-		"_ReadWriteSeeker": (*ioReadWriteSeeker)(nil),
+		"_ReadWriteSeeker": []any{(*ioReadWriteSeeker)(nil)},
 		"ReadWriteSeeker":  (*io.ReadWriteSeeker)(nil),
-		"_ReadWriter":      (*ioReadWriter)(nil),
+		"_ReadWriter":      []any{(*ioReadWriter)(nil)},
 		"ReadWriter":       (*io.ReadWriter)(nil),
-		"_Reader":          (*ioReader)(nil),
+		"_Reader":          []any{(*ioReader)(nil), (*ioReader_)(nil), (*ioReader__)(nil), (*ioReader___)(nil)},
 		"Reader":           (*io.Reader)(nil),
-		"_ReaderAt":        (*ioReaderAt)(nil),
+		"_ReaderAt":        []any{(*ioReaderAt)(nil)},
 		"ReaderAt":         (*io.ReaderAt)(nil),
-		"_ReaderFrom":      (*ioReaderFrom)(nil),
+		"_ReaderFrom":      []any{(*ioReaderFrom)(nil)},
 		"ReaderFrom":       (*io.ReaderFrom)(nil),
-		"_RuneReader":      (*ioRuneReader)(nil),
+		"_RuneReader":      []any{(*ioRuneReader)(nil)},
 		"RuneReader":       (*io.RuneReader)(nil),
-		"_RuneScanner":     (*ioRuneScanner)(nil),
+		"_RuneScanner":     []any{(*ioRuneScanner)(nil)},
 		"RuneScanner":      (*io.RuneScanner)(nil),
 		"SectionReader":    (*io.SectionReader)(nil),
-		"_Seeker":          (*ioSeeker)(nil),
+		"_Seeker":          []any{(*ioSeeker)(nil)},
 		"Seeker":           (*io.Seeker)(nil),
-		"_StringWriter":    (*ioStringWriter)(nil),
+		"_StringWriter":    []any{(*ioStringWriter)(nil)},
 		"StringWriter":     (*io.StringWriter)(nil),
 		"TeeReader":        io.TeeReader,
-		"_WriteCloser":     (*ioWriteCloser)(nil),
+		"_WriteCloser":     []any{(*ioWriteCloser)(nil)},
 		"WriteCloser":      (*io.WriteCloser)(nil),
-		"_WriteSeeker":     (*ioWriteSeeker)(nil),
+		"_WriteSeeker":     []any{(*ioWriteSeeker)(nil)},
 		"WriteSeeker":      (*io.WriteSeeker)(nil),
 		"WriteString":      io.WriteString,
-		"_Writer":          (*ioWriter)(nil),
+		"_Writer":          []any{(*ioWriter)(nil), (*ioWriter_)(nil), (*ioWriter__)(nil), (*ioWriter___)(nil)},
 		"Writer":           (*io.Writer)(nil),
-		"_WriterAt":        (*ioWriterAt)(nil),
+		"_WriterAt":        []any{(*ioWriterAt)(nil)},
 		"WriterAt":         (*io.WriterAt)(nil),
-		"_WriterTo":        (*ioWriterTo)(nil),
+		"_WriterTo":        []any{(*ioWriterTo)(nil)},
 		"WriterTo":         (*io.WriterTo)(nil),
 	}
 }
@@ -85,7 +85,8 @@ type ioByteReader struct {
 	WReadByte func() (byte, error)
 }
 
-func (w ioByteReader) ReadByte() (byte, error) { return w.WReadByte() }
+func (w ioByteReader) ReadByte() (byte, error)   { return w.WReadByte() }
+func (w ioByteReader) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type ioByteScanner struct {
 	IValue      any
@@ -93,22 +94,25 @@ type ioByteScanner struct {
 	WUnreadByte func() error
 }
 
-func (w ioByteScanner) ReadByte() (byte, error) { return w.WReadByte() }
-func (w ioByteScanner) UnreadByte() error       { return w.WUnreadByte() }
+func (w ioByteScanner) ReadByte() (byte, error)   { return w.WReadByte() }
+func (w ioByteScanner) UnreadByte() error         { return w.WUnreadByte() }
+func (w ioByteScanner) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type ioByteWriter struct {
 	IValue     any
 	WWriteByte func(a0 byte) error
 }
 
-func (w ioByteWriter) WriteByte(a0 byte) error { return w.WWriteByte(a0) }
+func (w ioByteWriter) WriteByte(a0 byte) error   { return w.WWriteByte(a0) }
+func (w ioByteWriter) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type ioCloser struct {
 	IValue any
 	WClose func() error
 }
 
-func (w ioCloser) Close() error { return w.WClose() }
+func (w ioCloser) Close() error              { return w.WClose() }
+func (w ioCloser) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type ioReadCloser struct {
 	IValue any
@@ -118,6 +122,7 @@ type ioReadCloser struct {
 
 func (w ioReadCloser) Close() error                { return w.WClose() }
 func (w ioReadCloser) Read(a0 []byte) (int, error) { return w.WRead(a0) }
+func (w ioReadCloser) Format(f state, verb rune)   { printAs(f, verb, w.IValue) }
 
 type ioReadSeekCloser struct {
 	IValue any
@@ -129,6 +134,7 @@ type ioReadSeekCloser struct {
 func (w ioReadSeekCloser) Close() error                         { return w.WClose() }
 func (w ioReadSeekCloser) Read(a0 []byte) (int, error)          { return w.WRead(a0) }
 func (w ioReadSeekCloser) Seek(a0 int64, a1 int) (int64, error) { return w.WSeek(a0, a1) }
+func (w ioReadSeekCloser) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
 
 type ioReadSeeker struct {
 	IValue any
@@ -138,6 +144,7 @@ type ioReadSeeker struct {
 
 func (w ioReadSeeker) Read(a0 []byte) (int, error)          { return w.WRead(a0) }
 func (w ioReadSeeker) Seek(a0 int64, a1 int) (int64, error) { return w.WSeek(a0, a1) }
+func (w ioReadSeeker) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
 
 type ioReadWriteCloser struct {
 	IValue any
@@ -149,6 +156,7 @@ type ioReadWriteCloser struct {
 func (w ioReadWriteCloser) Close() error                 { return w.WClose() }
 func (w ioReadWriteCloser) Read(a0 []byte) (int, error)  { return w.WRead(a0) }
 func (w ioReadWriteCloser) Write(a0 []byte) (int, error) { return w.WWrite(a0) }
+func (w ioReadWriteCloser) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type ioReadWriteSeeker struct {
 	IValue any
@@ -160,6 +168,7 @@ type ioReadWriteSeeker struct {
 func (w ioReadWriteSeeker) Read(a0 []byte) (int, error)          { return w.WRead(a0) }
 func (w ioReadWriteSeeker) Seek(a0 int64, a1 int) (int64, error) { return w.WSeek(a0, a1) }
 func (w ioReadWriteSeeker) Write(a0 []byte) (int, error)         { return w.WWrite(a0) }
+func (w ioReadWriteSeeker) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
 
 type ioReadWriter struct {
 	IValue any
@@ -169,6 +178,7 @@ type ioReadWriter struct {
 
 func (w ioReadWriter) Read(a0 []byte) (int, error)  { return w.WRead(a0) }
 func (w ioReadWriter) Write(a0 []byte) (int, error) { return w.WWrite(a0) }
+func (w ioReadWriter) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type ioReader struct {
 	IValue any
@@ -176,6 +186,39 @@ type ioReader struct {
 }
 
 func (w ioReader) Read(a0 []byte) (int, error) { return w.WRead(a0) }
+func (w ioReader) Format(f state, verb rune)   { printAs(f, verb, w.IValue) }
+
+type ioReader_ struct {
+	IValue   any
+	WRead    func(a0 []byte) (int, error)
+	WWriteTo func(a0 io.Writer) (int64, error)
+}
+
+func (w ioReader_) Read(a0 []byte) (int, error)         { return w.WRead(a0) }
+func (w ioReader_) WriteTo(a0 io.Writer) (int64, error) { return w.WWriteTo(a0) }
+func (w ioReader_) Format(f state, verb rune)           { printAs(f, verb, w.IValue) }
+
+type ioReader__ struct {
+	IValue    any
+	WRead     func(a0 []byte) (int, error)
+	WReadByte func() (byte, error)
+}
+
+func (w ioReader__) Read(a0 []byte) (int, error) { return w.WRead(a0) }
+func (w ioReader__) ReadByte() (byte, error)     { return w.WReadByte() }
+func (w ioReader__) Format(f state, verb rune)   { printAs(f, verb, w.IValue) }
+
+type ioReader___ struct {
+	IValue    any
+	WRead     func(a0 []byte) (int, error)
+	WReadByte func() (byte, error)
+	WWriteTo  func(a0 io.Writer) (int64, error)
+}
+
+func (w ioReader___) Read(a0 []byte) (int, error)         { return w.WRead(a0) }
+func (w ioReader___) ReadByte() (byte, error)             { return w.WReadByte() }
+func (w ioReader___) WriteTo(a0 io.Writer) (int64, error) { return w.WWriteTo(a0) }
+func (w ioReader___) Format(f state, verb rune)           { printAs(f, verb, w.IValue) }
 
 type ioReaderAt struct {
 	IValue  any
@@ -183,6 +226,7 @@ type ioReaderAt struct {
 }
 
 func (w ioReaderAt) ReadAt(a0 []byte, a1 int64) (int, error) { return w.WReadAt(a0, a1) }
+func (w ioReaderAt) Format(f state, verb rune)               { printAs(f, verb, w.IValue) }
 
 type ioReaderFrom struct {
 	IValue    any
@@ -190,6 +234,7 @@ type ioReaderFrom struct {
 }
 
 func (w ioReaderFrom) ReadFrom(a0 io.Reader) (int64, error) { return w.WReadFrom(a0) }
+func (w ioReaderFrom) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
 
 type ioRuneReader struct {
 	IValue    any
@@ -197,6 +242,7 @@ type ioRuneReader struct {
 }
 
 func (w ioRuneReader) ReadRune() (rune, int, error) { return w.WReadRune() }
+func (w ioRuneReader) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type ioRuneScanner struct {
 	IValue      any
@@ -206,6 +252,7 @@ type ioRuneScanner struct {
 
 func (w ioRuneScanner) ReadRune() (rune, int, error) { return w.WReadRune() }
 func (w ioRuneScanner) UnreadRune() error            { return w.WUnreadRune() }
+func (w ioRuneScanner) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type ioSeeker struct {
 	IValue any
@@ -213,6 +260,7 @@ type ioSeeker struct {
 }
 
 func (w ioSeeker) Seek(a0 int64, a1 int) (int64, error) { return w.WSeek(a0, a1) }
+func (w ioSeeker) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
 
 type ioStringWriter struct {
 	IValue       any
@@ -220,6 +268,7 @@ type ioStringWriter struct {
 }
 
 func (w ioStringWriter) WriteString(a0 string) (int, error) { return w.WWriteString(a0) }
+func (w ioStringWriter) Format(f state, verb rune)          { printAs(f, verb, w.IValue) }
 
 type ioWriteCloser struct {
 	IValue any
@@ -229,6 +278,7 @@ type ioWriteCloser struct {
 
 func (w ioWriteCloser) Close() error                 { return w.WClose() }
 func (w ioWriteCloser) Write(a0 []byte) (int, error) { return w.WWrite(a0) }
+func (w ioWriteCloser) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type ioWriteSeeker struct {
 	IValue any
@@ -238,6 +288,7 @@ type ioWriteSeeker struct {
 
 func (w ioWriteSeeker) Seek(a0 int64, a1 int) (int64, error) { return w.WSeek(a0, a1) }
 func (w ioWriteSeeker) Write(a0 []byte) (int, error)         { return w.WWrite(a0) }
+func (w ioWriteSeeker) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
 
 type ioWriter struct {
 	IValue any
@@ -245,6 +296,39 @@ type ioWriter struct {
 }
 
 func (w ioWriter) Write(a0 []byte) (int, error) { return w.WWrite(a0) }
+func (w ioWriter) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
+
+type ioWriter_ struct {
+	IValue    any
+	WReadFrom func(a0 io.Reader) (int64, error)
+	WWrite    func(a0 []byte) (int, error)
+}
+
+func (w ioWriter_) ReadFrom(a0 io.Reader) (int64, error) { return w.WReadFrom(a0) }
+func (w ioWriter_) Write(a0 []byte) (int, error)         { return w.WWrite(a0) }
+func (w ioWriter_) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
+
+type ioWriter__ struct {
+	IValue       any
+	WWrite       func(a0 []byte) (int, error)
+	WWriteString func(a0 string) (int, error)
+}
+
+func (w ioWriter__) Write(a0 []byte) (int, error)       { return w.WWrite(a0) }
+func (w ioWriter__) WriteString(a0 string) (int, error) { return w.WWriteString(a0) }
+func (w ioWriter__) Format(f state, verb rune)          { printAs(f, verb, w.IValue) }
+
+type ioWriter___ struct {
+	IValue       any
+	WReadFrom    func(a0 io.Reader) (int64, error)
+	WWrite       func(a0 []byte) (int, error)
+	WWriteString func(a0 string) (int, error)
+}
+
+func (w ioWriter___) ReadFrom(a0 io.Reader) (int64, error) { return w.WReadFrom(a0) }
+func (w ioWriter___) Write(a0 []byte) (int, error)         { return w.WWrite(a0) }
+func (w ioWriter___) WriteString(a0 string) (int, error)   { return w.WWriteString(a0) }
+func (w ioWriter___) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
 
 type ioWriterAt struct {
 	IValue   any
@@ -252,6 +336,7 @@ type ioWriterAt struct {
 }
 
 func (w ioWriterAt) WriteAt(a0 []byte, a1 int64) (int, error) { return w.WWriteAt(a0, a1) }
+func (w ioWriterAt) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
 
 type ioWriterTo struct {
 	IValue   any
@@ -259,6 +344,7 @@ type ioWriterTo struct {
 }
 
 func (w ioWriterTo) WriteTo(a0 io.Writer) (int64, error) { return w.WWriteTo(a0) }
+func (w ioWriterTo) Format(f state, verb rune)           { printAs(f, verb, w.IValue) }
 
 const ioAPI = `package io
 type ByteReader interface{ReadByte() (byte, error)}

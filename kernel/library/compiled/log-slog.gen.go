@@ -25,7 +25,7 @@ func log_slogSymbols() Symbols {
 		"Group":             slog.Group,
 		"GroupAttrs":        slog.GroupAttrs,
 		"GroupValue":        slog.GroupValue,
-		"_Handler":          (*log_slogHandler)(nil),
+		"_Handler":          []any{(*log_slogHandler)(nil)},
 		"Handler":           (*slog.Handler)(nil),
 		"HandlerOptions":    (*slog.HandlerOptions)(nil),
 		"Info":              slog.Info,
@@ -38,11 +38,11 @@ func log_slogSymbols() Symbols {
 		"Kind":              (*slog.Kind)(nil),
 		"Level":             (*slog.Level)(nil),
 		"LevelVar":          (*slog.LevelVar)(nil),
-		"_Leveler":          (*log_slogLeveler)(nil),
+		"_Leveler":          []any{(*log_slogLeveler)(nil)},
 		"Leveler":           (*slog.Leveler)(nil),
 		"Log":               slog.Log,
 		"LogAttrs":          slog.LogAttrs,
-		"_LogValuer":        (*log_slogLogValuer)(nil),
+		"_LogValuer":        []any{(*log_slogLogValuer)(nil)},
 		"LogValuer":         (*slog.LogValuer)(nil),
 		"Logger":            (*slog.Logger)(nil),
 		"MultiHandler":      (*slog.MultiHandler)(nil),
@@ -82,20 +82,23 @@ func (w log_slogHandler) Enabled(a0 context.Context, a1 slog.Level) bool  { retu
 func (w log_slogHandler) Handle(a0 context.Context, a1 slog.Record) error { return w.WHandle(a0, a1) }
 func (w log_slogHandler) WithAttrs(a0 []slog.Attr) slog.Handler           { return w.WWithAttrs(a0) }
 func (w log_slogHandler) WithGroup(a0 string) slog.Handler                { return w.WWithGroup(a0) }
+func (w log_slogHandler) Format(f state, verb rune)                       { printAs(f, verb, w.IValue) }
 
 type log_slogLeveler struct {
 	IValue any
 	WLevel func() slog.Level
 }
 
-func (w log_slogLeveler) Level() slog.Level { return w.WLevel() }
+func (w log_slogLeveler) Level() slog.Level         { return w.WLevel() }
+func (w log_slogLeveler) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type log_slogLogValuer struct {
 	IValue    any
 	WLogValue func() slog.Value
 }
 
-func (w log_slogLogValuer) LogValue() slog.Value { return w.WLogValue() }
+func (w log_slogLogValuer) LogValue() slog.Value      { return w.WLogValue() }
+func (w log_slogLogValuer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const log_slogAPI = `package slog
 import context "context"

@@ -25,7 +25,7 @@ func math_rand_v2Symbols() Symbols {
 		"Perm":        rand.Perm,
 		"Rand":        (*rand.Rand)(nil),
 		"Shuffle":     rand.Shuffle,
-		"_Source":     (*math_rand_v2Source)(nil),
+		"_Source":     []any{(*math_rand_v2Source)(nil)},
 		"Source":      (*rand.Source)(nil),
 		"Uint":        rand.Uint,
 		"Uint32":      rand.Uint32,
@@ -42,7 +42,8 @@ type math_rand_v2Source struct {
 	WUint64 func() uint64
 }
 
-func (w math_rand_v2Source) Uint64() uint64 { return w.WUint64() }
+func (w math_rand_v2Source) Uint64() uint64            { return w.WUint64() }
+func (w math_rand_v2Source) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const math_rand_v2API = `package rand
 type ChaCha8 struct{hiddenChaCha8 int}

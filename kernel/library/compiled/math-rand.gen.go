@@ -24,9 +24,9 @@ func math_randSymbols() Symbols {
 		"Read":        rand.Read,
 		"Seed":        rand.Seed,
 		"Shuffle":     rand.Shuffle,
-		"_Source":     (*math_randSource)(nil),
+		"_Source":     []any{(*math_randSource)(nil), (*math_randSource_)(nil)},
 		"Source":      (*rand.Source)(nil),
-		"_Source64":   (*math_randSource64)(nil),
+		"_Source64":   []any{(*math_randSource64)(nil)},
 		"Source64":    (*rand.Source64)(nil),
 		"Uint32":      rand.Uint32,
 		"Uint64":      rand.Uint64,
@@ -40,8 +40,21 @@ type math_randSource struct {
 	WSeed  func(a0 int64)
 }
 
-func (w math_randSource) Int63() int64  { return w.WInt63() }
-func (w math_randSource) Seed(a0 int64) { w.WSeed(a0) }
+func (w math_randSource) Int63() int64              { return w.WInt63() }
+func (w math_randSource) Seed(a0 int64)             { w.WSeed(a0) }
+func (w math_randSource) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
+
+type math_randSource_ struct {
+	IValue  any
+	WInt63  func() int64
+	WSeed   func(a0 int64)
+	WUint64 func() uint64
+}
+
+func (w math_randSource_) Int63() int64              { return w.WInt63() }
+func (w math_randSource_) Seed(a0 int64)             { w.WSeed(a0) }
+func (w math_randSource_) Uint64() uint64            { return w.WUint64() }
+func (w math_randSource_) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type math_randSource64 struct {
 	IValue  any
@@ -50,9 +63,10 @@ type math_randSource64 struct {
 	WUint64 func() uint64
 }
 
-func (w math_randSource64) Int63() int64   { return w.WInt63() }
-func (w math_randSource64) Seed(a0 int64)  { w.WSeed(a0) }
-func (w math_randSource64) Uint64() uint64 { return w.WUint64() }
+func (w math_randSource64) Int63() int64              { return w.WInt63() }
+func (w math_randSource64) Seed(a0 int64)             { w.WSeed(a0) }
+func (w math_randSource64) Uint64() uint64            { return w.WUint64() }
+func (w math_randSource64) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const math_randAPI = `package rand
 func ExpFloat64() float64

@@ -7,7 +7,7 @@ import multipart "mime/multipart"
 func mime_multipartSymbols() Symbols {
 	return Symbols{
 		"ErrMessageTooLarge":     &multipart.ErrMessageTooLarge,
-		"_File":                  (*mime_multipartFile)(nil),
+		"_File":                  []any{(*mime_multipartFile)(nil)},
 		"File":                   (*multipart.File)(nil),
 		"FileContentDisposition": multipart.FileContentDisposition,
 		"FileHeader":             (*multipart.FileHeader)(nil),
@@ -32,6 +32,7 @@ func (w mime_multipartFile) Close() error                            { return w.
 func (w mime_multipartFile) Read(a0 []byte) (int, error)             { return w.WRead(a0) }
 func (w mime_multipartFile) ReadAt(a0 []byte, a1 int64) (int, error) { return w.WReadAt(a0, a1) }
 func (w mime_multipartFile) Seek(a0 int64, a1 int) (int64, error)    { return w.WSeek(a0, a1) }
+func (w mime_multipartFile) Format(f state, verb rune)               { printAs(f, verb, w.IValue) }
 
 const mime_multipartAPI = `package multipart
 import io "io"

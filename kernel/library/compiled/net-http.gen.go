@@ -14,11 +14,11 @@ func net_httpSymbols() Symbols {
 		"CanonicalHeaderKey":       http.CanonicalHeaderKey,
 		"Client":                   (*http.Client)(nil),
 		"ClientConn":               (*http.ClientConn)(nil),
-		"_CloseNotifier":           (*net_httpCloseNotifier)(nil),
+		"_CloseNotifier":           []any{(*net_httpCloseNotifier)(nil)},
 		"CloseNotifier":            (*http.CloseNotifier)(nil),
 		"ConnState":                (*http.ConnState)(nil),
 		"Cookie":                   (*http.Cookie)(nil),
-		"_CookieJar":               (*net_httpCookieJar)(nil),
+		"_CookieJar":               []any{(*net_httpCookieJar)(nil)},
 		"CookieJar":                (*http.CookieJar)(nil),
 		"CrossOriginProtection":    (*http.CrossOriginProtection)(nil),
 		"DefaultClient":            &http.DefaultClient,
@@ -50,24 +50,24 @@ func net_httpSymbols() Symbols {
 		"ErrWriteAfterFlush":       &http.ErrWriteAfterFlush,
 		"Error":                    http.Error,
 		"FS":                       http.FS,
-		"_File":                    (*net_httpFile)(nil),
+		"_File":                    []any{(*net_httpFile)(nil)},
 		"File":                     (*http.File)(nil),
 		"FileServer":               http.FileServer,
 		"FileServerFS":             http.FileServerFS,
-		"_FileSystem":              (*net_httpFileSystem)(nil),
+		"_FileSystem":              []any{(*net_httpFileSystem)(nil)},
 		"FileSystem":               (*http.FileSystem)(nil),
-		"_Flusher":                 (*net_httpFlusher)(nil),
+		"_Flusher":                 []any{(*net_httpFlusher)(nil)},
 		"Flusher":                  (*http.Flusher)(nil),
 		"Get":                      http.Get,
 		"HTTP2Config":              (*http.HTTP2Config)(nil),
 		"Handle":                   http.Handle,
 		"HandleFunc":               http.HandleFunc,
-		"_Handler":                 (*net_httpHandler)(nil),
+		"_Handler":                 []any{(*net_httpHandler)(nil)},
 		"Handler":                  (*http.Handler)(nil),
 		"HandlerFunc":              (*http.HandlerFunc)(nil),
 		"Head":                     http.Head,
 		"Header":                   (*http.Header)(nil),
-		"_Hijacker":                (*net_httpHijacker)(nil),
+		"_Hijacker":                []any{(*net_httpHijacker)(nil)},
 		"Hijacker":                 (*http.Hijacker)(nil),
 		"ListenAndServe":           http.ListenAndServe,
 		"ListenAndServeTLS":        http.ListenAndServeTLS,
@@ -96,7 +96,7 @@ func net_httpSymbols() Symbols {
 		"ProxyFromEnvironment":     http.ProxyFromEnvironment,
 		"ProxyURL":                 http.ProxyURL,
 		"PushOptions":              (*http.PushOptions)(nil),
-		"_Pusher":                  (*net_httpPusher)(nil),
+		"_Pusher":                  []any{(*net_httpPusher)(nil)},
 		"Pusher":                   (*http.Pusher)(nil),
 		"ReadRequest":              http.ReadRequest,
 		"ReadResponse":             http.ReadResponse,
@@ -105,9 +105,9 @@ func net_httpSymbols() Symbols {
 		"Request":                  (*http.Request)(nil),
 		"Response":                 (*http.Response)(nil),
 		"ResponseController":       (*http.ResponseController)(nil),
-		"_ResponseWriter":          (*net_httpResponseWriter)(nil),
+		"_ResponseWriter":          []any{(*net_httpResponseWriter)(nil)},
 		"ResponseWriter":           (*http.ResponseWriter)(nil),
-		"_RoundTripper":            (*net_httpRoundTripper)(nil),
+		"_RoundTripper":            []any{(*net_httpRoundTripper)(nil)},
 		"RoundTripper":             (*http.RoundTripper)(nil),
 		"SameSite":                 (*http.SameSite)(nil),
 		"Serve":                    http.Serve,
@@ -131,7 +131,8 @@ type net_httpCloseNotifier struct {
 	WCloseNotify func() <-chan bool
 }
 
-func (w net_httpCloseNotifier) CloseNotify() <-chan bool { return w.WCloseNotify() }
+func (w net_httpCloseNotifier) CloseNotify() <-chan bool  { return w.WCloseNotify() }
+func (w net_httpCloseNotifier) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type net_httpCookieJar struct {
 	IValue      any
@@ -141,6 +142,7 @@ type net_httpCookieJar struct {
 
 func (w net_httpCookieJar) Cookies(a0 *url.URL) []*http.Cookie        { return w.WCookies(a0) }
 func (w net_httpCookieJar) SetCookies(a0 *url.URL, a1 []*http.Cookie) { w.WSetCookies(a0, a1) }
+func (w net_httpCookieJar) Format(f state, verb rune)                 { printAs(f, verb, w.IValue) }
 
 type net_httpFile struct {
 	IValue   any
@@ -156,6 +158,7 @@ func (w net_httpFile) Read(a0 []byte) (int, error)           { return w.WRead(a0
 func (w net_httpFile) Readdir(a0 int) ([]fs.FileInfo, error) { return w.WReaddir(a0) }
 func (w net_httpFile) Seek(a0 int64, a1 int) (int64, error)  { return w.WSeek(a0, a1) }
 func (w net_httpFile) Stat() (fs.FileInfo, error)            { return w.WStat() }
+func (w net_httpFile) Format(f state, verb rune)             { printAs(f, verb, w.IValue) }
 
 type net_httpFileSystem struct {
 	IValue any
@@ -163,13 +166,15 @@ type net_httpFileSystem struct {
 }
 
 func (w net_httpFileSystem) Open(a0 string) (http.File, error) { return w.WOpen(a0) }
+func (w net_httpFileSystem) Format(f state, verb rune)         { printAs(f, verb, w.IValue) }
 
 type net_httpFlusher struct {
 	IValue any
 	WFlush func()
 }
 
-func (w net_httpFlusher) Flush() { w.WFlush() }
+func (w net_httpFlusher) Flush()                    { w.WFlush() }
+func (w net_httpFlusher) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type net_httpHandler struct {
 	IValue     any
@@ -177,6 +182,7 @@ type net_httpHandler struct {
 }
 
 func (w net_httpHandler) ServeHTTP(a0 http.ResponseWriter, a1 *http.Request) { w.WServeHTTP(a0, a1) }
+func (w net_httpHandler) Format(f state, verb rune)                          { printAs(f, verb, w.IValue) }
 
 type net_httpHijacker struct {
 	IValue  any
@@ -184,6 +190,7 @@ type net_httpHijacker struct {
 }
 
 func (w net_httpHijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) { return w.WHijack() }
+func (w net_httpHijacker) Format(f state, verb rune)                    { printAs(f, verb, w.IValue) }
 
 type net_httpPusher struct {
 	IValue any
@@ -191,6 +198,7 @@ type net_httpPusher struct {
 }
 
 func (w net_httpPusher) Push(a0 string, a1 *http.PushOptions) error { return w.WPush(a0, a1) }
+func (w net_httpPusher) Format(f state, verb rune)                  { printAs(f, verb, w.IValue) }
 
 type net_httpResponseWriter struct {
 	IValue       any
@@ -202,6 +210,7 @@ type net_httpResponseWriter struct {
 func (w net_httpResponseWriter) Header() http.Header          { return w.WHeader() }
 func (w net_httpResponseWriter) Write(a0 []byte) (int, error) { return w.WWrite(a0) }
 func (w net_httpResponseWriter) WriteHeader(a0 int)           { w.WWriteHeader(a0) }
+func (w net_httpResponseWriter) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type net_httpRoundTripper struct {
 	IValue     any
@@ -211,6 +220,7 @@ type net_httpRoundTripper struct {
 func (w net_httpRoundTripper) RoundTrip(a0 *http.Request) (*http.Response, error) {
 	return w.WRoundTrip(a0)
 }
+func (w net_httpRoundTripper) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const net_httpAPI = `package http
 import bufio "bufio"

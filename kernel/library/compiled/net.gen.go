@@ -7,12 +7,12 @@ import time "time"
 
 func netSymbols() Symbols {
 	return Symbols{
-		"_Addr":                      (*netAddr)(nil),
+		"_Addr":                      []any{(*netAddr)(nil)},
 		"Addr":                       (*net.Addr)(nil),
 		"AddrError":                  (*net.AddrError)(nil),
 		"Buffers":                    (*net.Buffers)(nil),
 		"CIDRMask":                   net.CIDRMask,
-		"_Conn":                      (*netConn)(nil),
+		"_Conn":                      []any{(*netConn)(nil)},
 		"Conn":                       (*net.Conn)(nil),
 		"DNSConfigError":             (*net.DNSConfigError)(nil),
 		"DNSError":                   (*net.DNSError)(nil),
@@ -26,7 +26,7 @@ func netSymbols() Symbols {
 		"Dialer":                     (*net.Dialer)(nil),
 		"ErrClosed":                  &net.ErrClosed,
 		"ErrWriteToConnected":        &net.ErrWriteToConnected,
-		"_Error":                     (*netError)(nil),
+		"_Error":                     []any{(*netError)(nil)},
 		"Error":                      (*net.Error)(nil),
 		"FileConn":                   net.FileConn,
 		"FileListener":               net.FileListener,
@@ -67,7 +67,7 @@ func netSymbols() Symbols {
 		"ListenUDP":                  net.ListenUDP,
 		"ListenUnix":                 net.ListenUnix,
 		"ListenUnixgram":             net.ListenUnixgram,
-		"_Listener":                  (*netListener)(nil),
+		"_Listener":                  []any{(*netListener)(nil)},
 		"Listener":                   (*net.Listener)(nil),
 		"LookupAddr":                 net.LookupAddr,
 		"LookupCNAME":                net.LookupCNAME,
@@ -81,7 +81,7 @@ func netSymbols() Symbols {
 		"MX":                         (*net.MX)(nil),
 		"NS":                         (*net.NS)(nil),
 		"OpError":                    (*net.OpError)(nil),
-		"_PacketConn":                (*netPacketConn)(nil),
+		"_PacketConn":                []any{(*netPacketConn)(nil)},
 		"PacketConn":                 (*net.PacketConn)(nil),
 		"ParseCIDR":                  net.ParseCIDR,
 		"ParseError":                 (*net.ParseError)(nil),
@@ -115,8 +115,9 @@ type netAddr struct {
 	WString  func() string
 }
 
-func (w netAddr) Network() string { return w.WNetwork() }
-func (w netAddr) String() string  { return w.WString() }
+func (w netAddr) Network() string           { return w.WNetwork() }
+func (w netAddr) String() string            { return w.WString() }
+func (w netAddr) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type netConn struct {
 	IValue            any
@@ -138,6 +139,7 @@ func (w netConn) SetDeadline(a0 time.Time) error      { return w.WSetDeadline(a0
 func (w netConn) SetReadDeadline(a0 time.Time) error  { return w.WSetReadDeadline(a0) }
 func (w netConn) SetWriteDeadline(a0 time.Time) error { return w.WSetWriteDeadline(a0) }
 func (w netConn) Write(a0 []byte) (int, error)        { return w.WWrite(a0) }
+func (w netConn) Format(f state, verb rune)           { printAs(f, verb, w.IValue) }
 
 type netError struct {
 	IValue     any
@@ -146,9 +148,10 @@ type netError struct {
 	WTimeout   func() bool
 }
 
-func (w netError) Error() string   { return w.WError() }
-func (w netError) Temporary() bool { return w.WTemporary() }
-func (w netError) Timeout() bool   { return w.WTimeout() }
+func (w netError) Error() string             { return w.WError() }
+func (w netError) Temporary() bool           { return w.WTemporary() }
+func (w netError) Timeout() bool             { return w.WTimeout() }
+func (w netError) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type netListener struct {
 	IValue  any
@@ -160,6 +163,7 @@ type netListener struct {
 func (w netListener) Accept() (net.Conn, error) { return w.WAccept() }
 func (w netListener) Addr() net.Addr            { return w.WAddr() }
 func (w netListener) Close() error              { return w.WClose() }
+func (w netListener) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type netPacketConn struct {
 	IValue            any
@@ -179,6 +183,7 @@ func (w netPacketConn) SetDeadline(a0 time.Time) error              { return w.W
 func (w netPacketConn) SetReadDeadline(a0 time.Time) error          { return w.WSetReadDeadline(a0) }
 func (w netPacketConn) SetWriteDeadline(a0 time.Time) error         { return w.WSetWriteDeadline(a0) }
 func (w netPacketConn) WriteTo(a0 []byte, a1 net.Addr) (int, error) { return w.WWriteTo(a0, a1) }
+func (w netPacketConn) Format(f state, verb rune)                   { printAs(f, verb, w.IValue) }
 
 const netAPI = `package net
 import context "context"

@@ -92,7 +92,7 @@ func osSymbols() Symbols {
 		"Root":                (*os.Root)(nil),
 		"SameFile":            os.SameFile,
 		"Setenv":              os.Setenv,
-		"_Signal":             (*osSignal)(nil),
+		"_Signal":             []any{(*osSignal)(nil)},
 		"Signal":              (*os.Signal)(nil),
 		"StartProcess":        os.StartProcess,
 		"Stat":                os.Stat,
@@ -117,8 +117,9 @@ type osSignal struct {
 	WString func() string
 }
 
-func (w osSignal) Signal()        { w.WSignal() }
-func (w osSignal) String() string { return w.WString() }
+func (w osSignal) Signal()                   { w.WSignal() }
+func (w osSignal) String() string            { return w.WString() }
+func (w osSignal) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const osAPI = `package os
 import fs "io/fs"

@@ -7,11 +7,11 @@ import palette "gonum.org/v1/plot/palette"
 
 func plot_paletteSymbols() Symbols {
 	return Symbols{
-		"_ColorMap":          (*plot_paletteColorMap)(nil),
+		"_ColorMap":          []any{(*plot_paletteColorMap)(nil)},
 		"ColorMap":           (*palette.ColorMap)(nil),
-		"_DivergingColorMap": (*plot_paletteDivergingColorMap)(nil),
+		"_DivergingColorMap": []any{(*plot_paletteDivergingColorMap)(nil)},
 		"DivergingColorMap":  (*palette.DivergingColorMap)(nil),
-		"_DivergingPalette":  (*plot_paletteDivergingPalette)(nil),
+		"_DivergingPalette":  []any{(*plot_paletteDivergingPalette)(nil)},
 		"DivergingPalette":   (*palette.DivergingPalette)(nil),
 		"ErrNaN":             &palette.ErrNaN,
 		"ErrOverflow":        &palette.ErrOverflow,
@@ -20,7 +20,7 @@ func plot_paletteSymbols() Symbols {
 		"HSVAModel":          &palette.HSVAModel,
 		"Heat":               palette.Heat,
 		"Hue":                (*palette.Hue)(nil),
-		"_Palette":           (*plot_palettePalette)(nil),
+		"_Palette":           []any{(*plot_palettePalette)(nil)},
 		"Palette":            (*palette.Palette)(nil),
 		"Radial":             palette.Radial,
 		"Rainbow":            palette.Rainbow,
@@ -48,6 +48,7 @@ func (w plot_paletteColorMap) Palette(a0 int) palette.Palette     { return w.WPa
 func (w plot_paletteColorMap) SetAlpha(a0 float64)                { w.WSetAlpha(a0) }
 func (w plot_paletteColorMap) SetMax(a0 float64)                  { w.WSetMax(a0) }
 func (w plot_paletteColorMap) SetMin(a0 float64)                  { w.WSetMin(a0) }
+func (w plot_paletteColorMap) Format(f state, verb rune)          { printAs(f, verb, w.IValue) }
 
 type plot_paletteDivergingColorMap struct {
 	IValue            any
@@ -73,6 +74,7 @@ func (w plot_paletteDivergingColorMap) SetAlpha(a0 float64)                { w.W
 func (w plot_paletteDivergingColorMap) SetConvergePoint(a0 float64)        { w.WSetConvergePoint(a0) }
 func (w plot_paletteDivergingColorMap) SetMax(a0 float64)                  { w.WSetMax(a0) }
 func (w plot_paletteDivergingColorMap) SetMin(a0 float64)                  { w.WSetMin(a0) }
+func (w plot_paletteDivergingColorMap) Format(f state, verb rune)          { printAs(f, verb, w.IValue) }
 
 type plot_paletteDivergingPalette struct {
 	IValue         any
@@ -82,13 +84,15 @@ type plot_paletteDivergingPalette struct {
 
 func (w plot_paletteDivergingPalette) Colors() []color.Color     { return w.WColors() }
 func (w plot_paletteDivergingPalette) CriticalIndex() (int, int) { return w.WCriticalIndex() }
+func (w plot_paletteDivergingPalette) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type plot_palettePalette struct {
 	IValue  any
 	WColors func() []color.Color
 }
 
-func (w plot_palettePalette) Colors() []color.Color { return w.WColors() }
+func (w plot_palettePalette) Colors() []color.Color     { return w.WColors() }
+func (w plot_palettePalette) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const plot_paletteAPI = `package palette
 import color "image/color"

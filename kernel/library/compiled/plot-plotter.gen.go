@@ -27,19 +27,19 @@ func plot_plotterSymbols() Symbols {
 		"ErrNoData":                &plotter.ErrNoData,
 		"Errors":                   (*plotter.Errors)(nil),
 		"Field":                    (*plotter.Field)(nil),
-		"_FieldXY":                 (*plot_plotterFieldXY)(nil),
+		"_FieldXY":                 []any{(*plot_plotterFieldXY)(nil)},
 		"FieldXY":                  (*plotter.FieldXY)(nil),
 		"Flow":                     (*plotter.Flow)(nil),
 		"Function":                 (*plotter.Function)(nil),
 		"GlyphBoxes":               (*plotter.GlyphBoxes)(nil),
 		"Grid":                     (*plotter.Grid)(nil),
-		"_GridXYZ":                 (*plot_plotterGridXYZ)(nil),
+		"_GridXYZ":                 []any{(*plot_plotterGridXYZ)(nil), (*plot_plotterGridXYZ_)(nil)},
 		"GridXYZ":                  (*plotter.GridXYZ)(nil),
 		"HeatMap":                  (*plotter.HeatMap)(nil),
 		"Histogram":                (*plotter.Histogram)(nil),
 		"HistogramBin":             (*plotter.HistogramBin)(nil),
 		"Image":                    (*plotter.Image)(nil),
-		"_Labeller":                (*plot_plotterLabeller)(nil),
+		"_Labeller":                []any{(*plot_plotterLabeller)(nil)},
 		"Labeller":                 (*plotter.Labeller)(nil),
 		"Labels":                   (*plotter.Labels)(nil),
 		"Line":                     (*plotter.Line)(nil),
@@ -71,29 +71,29 @@ func plot_plotterSymbols() Symbols {
 		"Scatter":                  (*plotter.Scatter)(nil),
 		"StepKind":                 (*plotter.StepKind)(nil),
 		"ValueLabels":              (*plotter.ValueLabels)(nil),
-		"_Valuer":                  (*plot_plotterValuer)(nil),
+		"_Valuer":                  []any{(*plot_plotterValuer)(nil)},
 		"Valuer":                   (*plotter.Valuer)(nil),
 		"Values":                   (*plotter.Values)(nil),
 		"XErrorBars":               (*plotter.XErrorBars)(nil),
-		"_XErrorer":                (*plot_plotterXErrorer)(nil),
+		"_XErrorer":                []any{(*plot_plotterXErrorer)(nil)},
 		"XErrorer":                 (*plotter.XErrorer)(nil),
 		"XErrors":                  (*plotter.XErrors)(nil),
 		"XValues":                  (*plotter.XValues)(nil),
 		"XY":                       (*plotter.XY)(nil),
-		"_XYLabeller":              (*plot_plotterXYLabeller)(nil),
+		"_XYLabeller":              []any{(*plot_plotterXYLabeller)(nil)},
 		"XYLabeller":               (*plotter.XYLabeller)(nil),
 		"XYLabels":                 (*plotter.XYLabels)(nil),
 		"XYRange":                  plotter.XYRange,
 		"XYValues":                 (*plotter.XYValues)(nil),
 		"XYZ":                      (*plotter.XYZ)(nil),
-		"_XYZer":                   (*plot_plotterXYZer)(nil),
+		"_XYZer":                   []any{(*plot_plotterXYZer)(nil)},
 		"XYZer":                    (*plotter.XYZer)(nil),
 		"XYZs":                     (*plotter.XYZs)(nil),
-		"_XYer":                    (*plot_plotterXYer)(nil),
+		"_XYer":                    []any{(*plot_plotterXYer)(nil), (*plot_plotterXYer_)(nil), (*plot_plotterXYer__)(nil), (*plot_plotterXYer___)(nil)},
 		"XYer":                     (*plotter.XYer)(nil),
 		"XYs":                      (*plotter.XYs)(nil),
 		"YErrorBars":               (*plotter.YErrorBars)(nil),
-		"_YErrorer":                (*plot_plotterYErrorer)(nil),
+		"_YErrorer":                []any{(*plot_plotterYErrorer)(nil)},
 		"YErrorer":                 (*plotter.YErrorer)(nil),
 		"YErrors":                  (*plotter.YErrors)(nil),
 		"YValues":                  (*plotter.YValues)(nil),
@@ -112,6 +112,7 @@ func (w plot_plotterFieldXY) Dims() (int, int)                 { return w.WDims(
 func (w plot_plotterFieldXY) Vector(a0 int, a1 int) plotter.XY { return w.WVector(a0, a1) }
 func (w plot_plotterFieldXY) X(a0 int) float64                 { return w.WX(a0) }
 func (w plot_plotterFieldXY) Y(a0 int) float64                 { return w.WY(a0) }
+func (w plot_plotterFieldXY) Format(f state, verb rune)        { printAs(f, verb, w.IValue) }
 
 type plot_plotterGridXYZ struct {
 	IValue any
@@ -121,17 +122,37 @@ type plot_plotterGridXYZ struct {
 	WZ     func(a0 int, a1 int) float64
 }
 
-func (w plot_plotterGridXYZ) Dims() (int, int)         { return w.WDims() }
-func (w plot_plotterGridXYZ) X(a0 int) float64         { return w.WX(a0) }
-func (w plot_plotterGridXYZ) Y(a0 int) float64         { return w.WY(a0) }
-func (w plot_plotterGridXYZ) Z(a0 int, a1 int) float64 { return w.WZ(a0, a1) }
+func (w plot_plotterGridXYZ) Dims() (int, int)          { return w.WDims() }
+func (w plot_plotterGridXYZ) X(a0 int) float64          { return w.WX(a0) }
+func (w plot_plotterGridXYZ) Y(a0 int) float64          { return w.WY(a0) }
+func (w plot_plotterGridXYZ) Z(a0 int, a1 int) float64  { return w.WZ(a0, a1) }
+func (w plot_plotterGridXYZ) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
+
+type plot_plotterGridXYZ_ struct {
+	IValue any
+	WDims  func() (int, int)
+	WMax   func() float64
+	WMin   func() float64
+	WX     func(a0 int) float64
+	WY     func(a0 int) float64
+	WZ     func(a0 int, a1 int) float64
+}
+
+func (w plot_plotterGridXYZ_) Dims() (int, int)          { return w.WDims() }
+func (w plot_plotterGridXYZ_) Max() float64              { return w.WMax() }
+func (w plot_plotterGridXYZ_) Min() float64              { return w.WMin() }
+func (w plot_plotterGridXYZ_) X(a0 int) float64          { return w.WX(a0) }
+func (w plot_plotterGridXYZ_) Y(a0 int) float64          { return w.WY(a0) }
+func (w plot_plotterGridXYZ_) Z(a0 int, a1 int) float64  { return w.WZ(a0, a1) }
+func (w plot_plotterGridXYZ_) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type plot_plotterLabeller struct {
 	IValue any
 	WLabel func(a0 int) string
 }
 
-func (w plot_plotterLabeller) Label(a0 int) string { return w.WLabel(a0) }
+func (w plot_plotterLabeller) Label(a0 int) string       { return w.WLabel(a0) }
+func (w plot_plotterLabeller) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type plot_plotterValuer struct {
 	IValue any
@@ -139,8 +160,9 @@ type plot_plotterValuer struct {
 	WValue func(a0 int) float64
 }
 
-func (w plot_plotterValuer) Len() int             { return w.WLen() }
-func (w plot_plotterValuer) Value(a0 int) float64 { return w.WValue(a0) }
+func (w plot_plotterValuer) Len() int                  { return w.WLen() }
+func (w plot_plotterValuer) Value(a0 int) float64      { return w.WValue(a0) }
+func (w plot_plotterValuer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type plot_plotterXErrorer struct {
 	IValue  any
@@ -148,6 +170,7 @@ type plot_plotterXErrorer struct {
 }
 
 func (w plot_plotterXErrorer) XError(a0 int) (float64, float64) { return w.WXError(a0) }
+func (w plot_plotterXErrorer) Format(f state, verb rune)        { printAs(f, verb, w.IValue) }
 
 type plot_plotterXYLabeller struct {
 	IValue any
@@ -159,6 +182,7 @@ type plot_plotterXYLabeller struct {
 func (w plot_plotterXYLabeller) Label(a0 int) string          { return w.WLabel(a0) }
 func (w plot_plotterXYLabeller) Len() int                     { return w.WLen() }
 func (w plot_plotterXYLabeller) XY(a0 int) (float64, float64) { return w.WXY(a0) }
+func (w plot_plotterXYLabeller) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
 
 type plot_plotterXYZer struct {
 	IValue any
@@ -170,6 +194,7 @@ type plot_plotterXYZer struct {
 func (w plot_plotterXYZer) Len() int                               { return w.WLen() }
 func (w plot_plotterXYZer) XY(a0 int) (float64, float64)           { return w.WXY(a0) }
 func (w plot_plotterXYZer) XYZ(a0 int) (float64, float64, float64) { return w.WXYZ(a0) }
+func (w plot_plotterXYZer) Format(f state, verb rune)              { printAs(f, verb, w.IValue) }
 
 type plot_plotterXYer struct {
 	IValue any
@@ -179,6 +204,45 @@ type plot_plotterXYer struct {
 
 func (w plot_plotterXYer) Len() int                     { return w.WLen() }
 func (w plot_plotterXYer) XY(a0 int) (float64, float64) { return w.WXY(a0) }
+func (w plot_plotterXYer) Format(f state, verb rune)    { printAs(f, verb, w.IValue) }
+
+type plot_plotterXYer_ struct {
+	IValue  any
+	WLen    func() int
+	WXError func(a0 int) (float64, float64)
+	WXY     func(a0 int) (float64, float64)
+}
+
+func (w plot_plotterXYer_) Len() int                         { return w.WLen() }
+func (w plot_plotterXYer_) XError(a0 int) (float64, float64) { return w.WXError(a0) }
+func (w plot_plotterXYer_) XY(a0 int) (float64, float64)     { return w.WXY(a0) }
+func (w plot_plotterXYer_) Format(f state, verb rune)        { printAs(f, verb, w.IValue) }
+
+type plot_plotterXYer__ struct {
+	IValue  any
+	WLen    func() int
+	WXY     func(a0 int) (float64, float64)
+	WYError func(a0 int) (float64, float64)
+}
+
+func (w plot_plotterXYer__) Len() int                         { return w.WLen() }
+func (w plot_plotterXYer__) XY(a0 int) (float64, float64)     { return w.WXY(a0) }
+func (w plot_plotterXYer__) YError(a0 int) (float64, float64) { return w.WYError(a0) }
+func (w plot_plotterXYer__) Format(f state, verb rune)        { printAs(f, verb, w.IValue) }
+
+type plot_plotterXYer___ struct {
+	IValue  any
+	WLen    func() int
+	WXError func(a0 int) (float64, float64)
+	WXY     func(a0 int) (float64, float64)
+	WYError func(a0 int) (float64, float64)
+}
+
+func (w plot_plotterXYer___) Len() int                         { return w.WLen() }
+func (w plot_plotterXYer___) XError(a0 int) (float64, float64) { return w.WXError(a0) }
+func (w plot_plotterXYer___) XY(a0 int) (float64, float64)     { return w.WXY(a0) }
+func (w plot_plotterXYer___) YError(a0 int) (float64, float64) { return w.WYError(a0) }
+func (w plot_plotterXYer___) Format(f state, verb rune)        { printAs(f, verb, w.IValue) }
 
 type plot_plotterYErrorer struct {
 	IValue  any
@@ -186,6 +250,7 @@ type plot_plotterYErrorer struct {
 }
 
 func (w plot_plotterYErrorer) YError(a0 int) (float64, float64) { return w.WYError(a0) }
+func (w plot_plotterYErrorer) Format(f state, verb rune)        { printAs(f, verb, w.IValue) }
 
 const plot_plotterAPI = `package plotter
 import color "image/color"

@@ -8,7 +8,7 @@ import vg "gonum.org/v1/plot/vg"
 
 func plot_textSymbols() Symbols {
 	return Symbols{
-		"_Handler":   (*plot_textHandler)(nil),
+		"_Handler":   []any{(*plot_textHandler)(nil)},
 		"Handler":    (*text.Handler)(nil),
 		"Latex":      (*text.Latex)(nil),
 		"Plain":      (*text.Plain)(nil),
@@ -36,6 +36,7 @@ func (w plot_textHandler) Draw(a0 vg.Canvas, a1 string, a2 text.Style, a3 vg.Poi
 }
 func (w plot_textHandler) Extents(a0 font.Font) font.Extents { return w.WExtents(a0) }
 func (w plot_textHandler) Lines(a0 string) []string          { return w.WLines(a0) }
+func (w plot_textHandler) Format(f state, verb rune)         { printAs(f, verb, w.IValue) }
 
 const plot_textAPI = `package text
 import color "image/color"

@@ -13,7 +13,7 @@ func plot_vg_drawSymbols() Symbols {
 		"Crop":               draw.Crop,
 		"CrossGlyph":         (*draw.CrossGlyph)(nil),
 		"Formats":            draw.Formats,
-		"_GlyphDrawer":       (*plot_vg_drawGlyphDrawer)(nil),
+		"_GlyphDrawer":       []any{(*plot_vg_drawGlyphDrawer)(nil)},
 		"GlyphDrawer":        (*draw.GlyphDrawer)(nil),
 		"GlyphStyle":         (*draw.GlyphStyle)(nil),
 		"LineStyle":          (*draw.LineStyle)(nil),
@@ -43,6 +43,7 @@ type plot_vg_drawGlyphDrawer struct {
 func (w plot_vg_drawGlyphDrawer) DrawGlyph(a0 *draw.Canvas, a1 draw.GlyphStyle, a2 vg.Point) {
 	w.WDrawGlyph(a0, a1, a2)
 }
+func (w plot_vg_drawGlyphDrawer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const plot_vg_drawAPI = `package draw
 import color "image/color"

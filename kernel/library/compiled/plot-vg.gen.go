@@ -10,11 +10,11 @@ import vg "gonum.org/v1/plot/vg"
 
 func plot_vgSymbols() Symbols {
 	return Symbols{
-		"_Canvas":         (*plot_vgCanvas)(nil),
+		"_Canvas":         []any{(*plot_vgCanvas)(nil)},
 		"Canvas":          (*vg.Canvas)(nil),
-		"_CanvasSizer":    (*plot_vgCanvasSizer)(nil),
+		"_CanvasSizer":    []any{(*plot_vgCanvasSizer)(nil)},
 		"CanvasSizer":     (*vg.CanvasSizer)(nil),
-		"_CanvasWriterTo": (*plot_vgCanvasWriterTo)(nil),
+		"_CanvasWriterTo": []any{(*plot_vgCanvasWriterTo)(nil)},
 		"CanvasWriterTo":  (*vg.CanvasWriterTo)(nil),
 		"Initialize":      vg.Initialize,
 		"Length":          (*vg.Length)(nil),
@@ -56,6 +56,7 @@ func (w plot_vgCanvas) SetLineDash(a0 []vg.Length, a1 vg.Length)        { w.WSet
 func (w plot_vgCanvas) SetLineWidth(a0 vg.Length)                       { w.WSetLineWidth(a0) }
 func (w plot_vgCanvas) Stroke(a0 vg.Path)                               { w.WStroke(a0) }
 func (w plot_vgCanvas) Translate(a0 vg.Point)                           { w.WTranslate(a0) }
+func (w plot_vgCanvas) Format(f state, verb rune)                       { printAs(f, verb, w.IValue) }
 
 type plot_vgCanvasSizer struct {
 	IValue        any
@@ -89,6 +90,7 @@ func (w plot_vgCanvasSizer) SetLineWidth(a0 vg.Length)                { w.WSetLi
 func (w plot_vgCanvasSizer) Size() (vg.Length, vg.Length)             { return w.WSize() }
 func (w plot_vgCanvasSizer) Stroke(a0 vg.Path)                        { w.WStroke(a0) }
 func (w plot_vgCanvasSizer) Translate(a0 vg.Point)                    { w.WTranslate(a0) }
+func (w plot_vgCanvasSizer) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
 
 type plot_vgCanvasWriterTo struct {
 	IValue        any
@@ -124,6 +126,7 @@ func (w plot_vgCanvasWriterTo) Size() (vg.Length, vg.Length)             { retur
 func (w plot_vgCanvasWriterTo) Stroke(a0 vg.Path)                        { w.WStroke(a0) }
 func (w plot_vgCanvasWriterTo) Translate(a0 vg.Point)                    { w.WTranslate(a0) }
 func (w plot_vgCanvasWriterTo) WriteTo(a0 io.Writer) (int64, error)      { return w.WWriteTo(a0) }
+func (w plot_vgCanvasWriterTo) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
 
 const plot_vgAPI = `package vg
 import color "image/color"

@@ -10,13 +10,13 @@ func plotSymbols() Symbols {
 		"Align":              plot.Align,
 		"Axis":               (*plot.Axis)(nil),
 		"ConstantTicks":      (*plot.ConstantTicks)(nil),
-		"_DataRanger":        (*plotDataRanger)(nil),
+		"_DataRanger":        []any{(*plotDataRanger)(nil)},
 		"DataRanger":         (*plot.DataRanger)(nil),
 		"DefaultFont":        &plot.DefaultFont,
 		"DefaultTextHandler": &plot.DefaultTextHandler,
 		"DefaultTicks":       (*plot.DefaultTicks)(nil),
 		"GlyphBox":           (*plot.GlyphBox)(nil),
-		"_GlyphBoxer":        (*plotGlyphBoxer)(nil),
+		"_GlyphBoxer":        []any{(*plotGlyphBoxer)(nil)},
 		"GlyphBoxer":         (*plot.GlyphBoxer)(nil),
 		"InvertedScale":      (*plot.InvertedScale)(nil),
 		"Legend":             (*plot.Legend)(nil),
@@ -25,15 +25,15 @@ func plotSymbols() Symbols {
 		"LogTicks":           (*plot.LogTicks)(nil),
 		"New":                plot.New,
 		"NewLegend":          plot.NewLegend,
-		"_Normalizer":        (*plotNormalizer)(nil),
+		"_Normalizer":        []any{(*plotNormalizer)(nil)},
 		"Normalizer":         (*plot.Normalizer)(nil),
 		"Plot":               (*plot.Plot)(nil),
-		"_Plotter":           (*plotPlotter)(nil),
+		"_Plotter":           []any{(*plotPlotter)(nil), (*plotPlotter_)(nil), (*plotPlotter__)(nil), (*plotPlotter___)(nil)},
 		"Plotter":            (*plot.Plotter)(nil),
-		"_Thumbnailer":       (*plotThumbnailer)(nil),
+		"_Thumbnailer":       []any{(*plotThumbnailer)(nil)},
 		"Thumbnailer":        (*plot.Thumbnailer)(nil),
 		"Tick":               (*plot.Tick)(nil),
-		"_Ticker":            (*plotTicker)(nil),
+		"_Ticker":            []any{(*plotTicker)(nil)},
 		"Ticker":             (*plot.Ticker)(nil),
 		"TickerFunc":         (*plot.TickerFunc)(nil),
 		"TimeTicks":          (*plot.TimeTicks)(nil),
@@ -49,6 +49,7 @@ type plotDataRanger struct {
 }
 
 func (w plotDataRanger) DataRange() (float64, float64, float64, float64) { return w.WDataRange() }
+func (w plotDataRanger) Format(f state, verb rune)                       { printAs(f, verb, w.IValue) }
 
 type plotGlyphBoxer struct {
 	IValue      any
@@ -56,6 +57,7 @@ type plotGlyphBoxer struct {
 }
 
 func (w plotGlyphBoxer) GlyphBoxes(a0 *plot.Plot) []plot.GlyphBox { return w.WGlyphBoxes(a0) }
+func (w plotGlyphBoxer) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
 
 type plotNormalizer struct {
 	IValue     any
@@ -65,6 +67,7 @@ type plotNormalizer struct {
 func (w plotNormalizer) Normalize(a0 float64, a1 float64, a2 float64) float64 {
 	return w.WNormalize(a0, a1, a2)
 }
+func (w plotNormalizer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type plotPlotter struct {
 	IValue any
@@ -72,6 +75,39 @@ type plotPlotter struct {
 }
 
 func (w plotPlotter) Plot(a0 draw.Canvas, a1 *plot.Plot) { w.WPlot(a0, a1) }
+func (w plotPlotter) Format(f state, verb rune)          { printAs(f, verb, w.IValue) }
+
+type plotPlotter_ struct {
+	IValue     any
+	WDataRange func() (float64, float64, float64, float64)
+	WPlot      func(a0 draw.Canvas, a1 *plot.Plot)
+}
+
+func (w plotPlotter_) DataRange() (float64, float64, float64, float64) { return w.WDataRange() }
+func (w plotPlotter_) Plot(a0 draw.Canvas, a1 *plot.Plot)              { w.WPlot(a0, a1) }
+func (w plotPlotter_) Format(f state, verb rune)                       { printAs(f, verb, w.IValue) }
+
+type plotPlotter__ struct {
+	IValue      any
+	WGlyphBoxes func(a0 *plot.Plot) []plot.GlyphBox
+	WPlot       func(a0 draw.Canvas, a1 *plot.Plot)
+}
+
+func (w plotPlotter__) GlyphBoxes(a0 *plot.Plot) []plot.GlyphBox { return w.WGlyphBoxes(a0) }
+func (w plotPlotter__) Plot(a0 draw.Canvas, a1 *plot.Plot)       { w.WPlot(a0, a1) }
+func (w plotPlotter__) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
+
+type plotPlotter___ struct {
+	IValue      any
+	WDataRange  func() (float64, float64, float64, float64)
+	WGlyphBoxes func(a0 *plot.Plot) []plot.GlyphBox
+	WPlot       func(a0 draw.Canvas, a1 *plot.Plot)
+}
+
+func (w plotPlotter___) DataRange() (float64, float64, float64, float64) { return w.WDataRange() }
+func (w plotPlotter___) GlyphBoxes(a0 *plot.Plot) []plot.GlyphBox        { return w.WGlyphBoxes(a0) }
+func (w plotPlotter___) Plot(a0 draw.Canvas, a1 *plot.Plot)              { w.WPlot(a0, a1) }
+func (w plotPlotter___) Format(f state, verb rune)                       { printAs(f, verb, w.IValue) }
 
 type plotThumbnailer struct {
 	IValue     any
@@ -79,6 +115,7 @@ type plotThumbnailer struct {
 }
 
 func (w plotThumbnailer) Thumbnail(a0 *draw.Canvas) { w.WThumbnail(a0) }
+func (w plotThumbnailer) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 type plotTicker struct {
 	IValue any
@@ -86,6 +123,7 @@ type plotTicker struct {
 }
 
 func (w plotTicker) Ticks(a0 float64, a1 float64) []plot.Tick { return w.WTicks(a0, a1) }
+func (w plotTicker) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
 
 const plotAPI = `package plot
 import color "image/color"

@@ -14,7 +14,7 @@ func runtimeSymbols() Symbols {
 		"Callers":                 runtime.Callers,
 		"CallersFrames":           runtime.CallersFrames,
 		"Cleanup":                 (*runtime.Cleanup)(nil),
-		"_Error":                  (*runtimeError)(nil),
+		"_Error":                  []any{(*runtimeError)(nil)},
 		"Error":                   (*runtime.Error)(nil),
 		"Frame":                   (*runtime.Frame)(nil),
 		"Frames":                  (*runtime.Frames)(nil),
@@ -65,8 +65,9 @@ type runtimeError struct {
 	WRuntimeError func()
 }
 
-func (w runtimeError) Error() string { return w.WError() }
-func (w runtimeError) RuntimeError() { w.WRuntimeError() }
+func (w runtimeError) Error() string             { return w.WError() }
+func (w runtimeError) RuntimeError()             { w.WRuntimeError() }
+func (w runtimeError) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const runtimeAPI = `package runtime
 import unsafe "unsafe"

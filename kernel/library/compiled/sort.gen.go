@@ -11,7 +11,7 @@ func sortSymbols() Symbols {
 		"Float64s":          sort.Float64s,
 		"Float64sAreSorted": sort.Float64sAreSorted,
 		"IntSlice":          (*sort.IntSlice)(nil),
-		"_Interface":        (*sortInterface)(nil),
+		"_Interface":        []any{(*sortInterface)(nil)},
 		"Interface":         (*sort.Interface)(nil),
 		"Ints":              sort.Ints,
 		"IntsAreSorted":     sort.IntsAreSorted,
@@ -39,9 +39,10 @@ type sortInterface struct {
 	WSwap  func(a0 int, a1 int)
 }
 
-func (w sortInterface) Len() int                 { return w.WLen() }
-func (w sortInterface) Less(a0 int, a1 int) bool { return w.WLess(a0, a1) }
-func (w sortInterface) Swap(a0 int, a1 int)      { w.WSwap(a0, a1) }
+func (w sortInterface) Len() int                  { return w.WLen() }
+func (w sortInterface) Less(a0 int, a1 int) bool  { return w.WLess(a0, a1) }
+func (w sortInterface) Swap(a0 int, a1 int)       { w.WSwap(a0, a1) }
+func (w sortInterface) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const sortAPI = `package sort
 func Find(n int, cmp func(int) int) (i int, found bool)

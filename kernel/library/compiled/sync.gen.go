@@ -7,7 +7,7 @@ import sync "sync"
 func syncSymbols() Symbols {
 	return Symbols{
 		"Cond":      (*sync.Cond)(nil),
-		"_Locker":   (*syncLocker)(nil),
+		"_Locker":   []any{(*syncLocker)(nil)},
 		"Locker":    (*sync.Locker)(nil),
 		"Map":       (*sync.Map)(nil),
 		"Mutex":     (*sync.Mutex)(nil),
@@ -26,8 +26,9 @@ type syncLocker struct {
 	WUnlock func()
 }
 
-func (w syncLocker) Lock()   { w.WLock() }
-func (w syncLocker) Unlock() { w.WUnlock() }
+func (w syncLocker) Lock()                     { w.WLock() }
+func (w syncLocker) Unlock()                   { w.WUnlock() }
+func (w syncLocker) Format(f state, verb rune) { printAs(f, verb, w.IValue) }
 
 const syncAPI = `package sync
 type Cond struct{L Locker; hiddenCond int}

@@ -2,13 +2,14 @@ package main
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
 )
 
 // bindings returns the imports, the table of symbols and the wrappers of a package.
-func bindings(pkg *types.Package) string {
+func bindings(pkg *types.Package, named namedTypes) string {
 	var imports importList
 	var table, wrappers strings.Builder
 	for _, object := range exported(pkg) {
@@ -27,9 +28,13 @@ func bindings(pkg *types.Package) string {
 		case *types.TypeName:
 			value = "(*" + value + ")(nil)"
 			if methods, ok := implementable(object.Type()); ok {
-				wrapperName := identifier(pkg.Path()) + name
-				wrappers.WriteString(wrapper(wrapperName, methods, &imports))
-				fmt.Fprintf(&table, "%q: (*%s)(nil),\n", "_"+name, wrapperName)
+				var list []string
+				for i, variant := range named.variants(methods, optional[pkg.Name()+"."+name]) {
+					wrapperName := identifier(pkg.Path()) + name + strings.Repeat("_", i)
+					wrappers.WriteString(wrapper(wrapperName, variant, &imports))
+					list = append(list, "(*"+wrapperName+")(nil)")
+				}
+				fmt.Fprintf(&table, "%q: []any{%s},\n", "_"+name, strings.Join(list, ", "))
 			}
 		}
 		fmt.Fprintf(&table, "%q: %s,\n", name, value)
@@ -54,6 +59,27 @@ func implementable(t types.Type) (*types.Interface, bool) {
 		walk(method.Type(), func(name *types.TypeName) { ok = ok && (name.Pkg() == nil || name.Exported()) })
 	}
 	return i, ok
+}
+
+// namedTypes holds types by names such as io.Reader.
+type namedTypes map[string]types.Type
+
+// variants returns an interface with each set of the optional ones added, a set coming after all its subsets.
+func (named namedTypes) variants(base *types.Interface, optional []string) []*types.Interface {
+	variants := []*types.Interface{base}
+	for _, text := range optional {
+		extra := named[text]
+		if extra == nil {
+			literal, _ := types.Eval(token.NewFileSet(), nil, token.NoPos, text)
+			extra = literal.Type
+		}
+		for _, variant := range variants {
+			if joined := types.NewInterfaceType(nil, []types.Type{variant, extra}).Complete(); joined.NumMethods() > variant.NumMethods() {
+				variants = append(variants, joined)
+			}
+		}
+	}
+	return variants
 }
 
 // wrapper declares a struct that implements an interface by calling its fields.
@@ -81,6 +107,9 @@ func wrapper(name string, i *types.Interface, imports *importList) string {
 		spelt := types.TypeString(renamed, imports.qualify)
 		fmt.Fprintf(&fields, "W%s %s\n", method.Name(), spelt)
 		fmt.Fprintf(&methods, "func (w %s) %s%s { %s) }\n", name, method.Name(), strings.TrimPrefix(spelt, "func"), call)
+	}
+	if types.NewMethodSet(i).Lookup(nil, "Format") == nil {
+		fmt.Fprintf(&methods, "func (w %s) Format(f state, verb rune) { printAs(f, verb, w.IValue) }\n", name)
 	}
 	return fmt.Sprintf("type %s struct {\nIValue any\n%s}\n\n%s\n", name, &fields, &methods)
 }

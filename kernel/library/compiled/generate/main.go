@@ -51,10 +51,11 @@ func generate() (map[string][]byte, error) {
 	if packages.PrintErrors(loaded) > 0 {
 		return nil, errors.New("some packages do not compile")
 	}
-	declared := apis{}
+	declared, named := apis{}, namedTypes{}
 	for _, p := range loaded {
 		for _, object := range exported(p.Types) {
 			declared.add(object)
+			named[p.Name+"."+object.Name()] = object.Type()
 		}
 	}
 
@@ -64,7 +65,7 @@ func generate() (map[string][]byte, error) {
 		api := declared[path]
 		code, symbols := "", "nil"
 		if slices.Contains(paths, path) {
-			code, symbols = bindings(api.pkg), identifier(path)+"Symbols"
+			code, symbols = bindings(api.pkg, named), identifier(path)+"Symbols"
 			fmt.Fprintf(&names, "%q,\n", path)
 		}
 		code += fmt.Sprintf("const %sAPI = `%s`\n", identifier(path), strings.ReplaceAll(api.String(), "`", `\x60`))

@@ -31,6 +31,22 @@ var platformConstants = strings.Fields(`
 	runtime.GOOS runtime.GOARCH unicode.Version
 `)
 
+// optional lists, by interface, the further interfaces that compiled code looks for in its values and
+// treats differently. Each is a name, or a literal that mentions no package.
+var optional = map[string][]string{
+	"flag.Value":      {"interface{IsBoolFlag() bool}"},
+	"fs.FS":           {"fs.ReadDirFS", "fs.ReadFileFS", "fs.StatFS"},
+	"fs.File":         {"fs.ReadDirFile", "io.Seeker"},
+	"image.Image":     {"image.PalettedImage"},
+	"io.Reader":       {"io.WriterTo", "io.ByteReader"},
+	"io.Writer":       {"io.ReaderFrom", "io.StringWriter"},
+	"optimize.Method": {"optimize.Statuser"},
+	"plot.Plotter":    {"plot.DataRanger", "plot.GlyphBoxer"},
+	"plotter.GridXYZ": {"interface{Min() float64; Max() float64}"},
+	"plotter.XYer":    {"plotter.XErrorer", "plotter.YErrorer"},
+	"rand.Source":     {"interface{Uint64() uint64}"},
+}
+
 func under(root, folders string) []string {
 	var paths []string
 	for folder := range strings.FieldsSeq(folders) {
