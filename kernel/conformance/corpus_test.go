@@ -101,12 +101,15 @@ func examples(t *testing.T, root string) (programs []program) {
 			t.Fatal(err)
 		}
 		for _, example := range doc.Examples(file) {
+			if example.Play == nil && root == "." {
+				t.Errorf("Example%s needs something from another file", example.Name)
+			}
 			var source bytes.Buffer
 			if example.Play == nil || example.Output == "" && !example.EmptyOutput || format.Node(&source, fset, example.Play) != nil || reachesOut.Match(source.Bytes()) {
 				continue
 			}
 			programs = append(programs, program{
-				name: filepath.ToSlash(filepath.Dir(name)) + ".Example" + example.Name, cells: []string{source.String()}, want: example.Output,
+				name: strings.TrimLeft(filepath.ToSlash(filepath.Dir(name))+".Example"+example.Name, "."), cells: []string{source.String()}, want: example.Output,
 				example: true, unordered: example.Unordered, testdata: filepath.Join(filepath.Dir(path), "testdata"), lowLevel: lowLevel(example.Play),
 			})
 		}

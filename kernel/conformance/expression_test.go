@@ -26,6 +26,10 @@ type record struct {
 }
 type fault struct{ code int }
 func (f fault) Error() string { return fmt.Sprint("fault ", f.code) }
+type pair[K comparable, V any] struct{ key K; value V }
+func (p pair[K, V]) with(v V) pair[K, V] { p.value = v; return p }
+func (p pair[K, V]) both() (K, V) { return p.key, p.value }
+func flip[A, B any](a A, b B) (B, A) { return b, a }
 func note[T any](x T) T { fmt.Print("<", x, ">"); return x }
 func choose[T any](first bool, a, b T) T { if first { return a }; return b }
 func total(xs ...int) (n int) { for _, x := range xs { n += x }; return }
@@ -54,7 +58,8 @@ type kind struct {
 
 var kinds = []kind{{
 	name: "int", literals: []string{"0", "1", "2", "-3", "7", "100", "1 / 2"},
-	places: []string{"‹point›.X", "‹record›.y", "‹record›.cells[1]", "‹*point›.y", "‹[]int›[0]", "*‹*int›", "‹map[string]int›[«string»]", "‹[3]int›[at(‹int›, 3)]"},
+	places: []string{"‹point›.X", "‹record›.y", "‹record›.cells[1]", "‹*point›.y", "‹[]int›[0]", "*‹*int›", "‹map[string]int›[«string»]", "‹[3]int›[at(‹int›, 3)]",
+		"‹[3]int›[0]", "‹[2][3]int›[‹uint8›%2][‹uint8›%3]", "‹[]point›[0].y", "‹pair[string, point]›.value.X"},
 	forms: []string{
 		"(‹int› + «int»)", "(«int» - ‹int›)", "(‹int› * «int»)", "(«int» / (‹int› | 1))", "(«int» % (‹int› | 1))", "(‹int› &^ «int»)", "(‹int› << (‹uint8› % 70))",
 		"(-‹int›)", "len(«string»)", "len(«[]int»)", "len(‹map[point]string›)", "int(‹int8›)", "min(‹int›, «int»)", "max(«int», ‹int›, 3)", "note(«int»)", "«point».sum()",
@@ -67,7 +72,7 @@ var kinds = []kind{{
 	name: "uint8", literals: []string{"uint8(0)", "uint8(255)", "uint8(3)"},
 	forms: []string{"(‹uint8› - «uint8»)", "(‹uint8› << 3)", "(‹uint8› ^ «uint8»)", "uint8(‹int8›)", `(‹string› + "z")[0]`},
 }, {
-	name: "float64", literals: []string{"0.0", "0.1", "-2.5", "1e9", "float64(1 / 2)", "(1 / 2.0)"},
+	name: "float64", literals: []string{"0.0", "0.1", "-2.5", "1e9", "float64(1 / 2)", "(1 / 2.0)"}, places: []string{"‹[][]float64›[‹uint8›%2][1]"},
 	forms: []string{"(‹float64› + «float64»)", "float64(‹float64› * «float64»)", "(«float64» / ‹float64›)", "(-‹float64›)", "float64(‹int›)", "float64(‹money›)",
 		"float64(float32(‹float64›))", "min(‹float64›, «float64»)", "note(«float64»)", "math.Floor(«float64»)"},
 }, {
@@ -78,7 +83,7 @@ var kinds = []kind{{
 	forms: []string{"clip(«string» + «string»)", "clip(fmt.Sprint(«any», «int»))", "clip(‹money›.String())", "string(rune(‹uint8›))", "string([]rune(‹string›))", "max(‹string›, «string»)"},
 }, {
 	name: "bool", literals: []string{"true", "false"},
-	forms: []string{"(‹int› < «int»)", "(«float64» >= ‹float64›)", "(‹string› == «string»)", "(«point» == «point»)", "(‹record› != «record»)", "(«[3]int» == ‹[3]int›)",
+	forms: []string{"(‹int› < «int»)", "(‹uint64› > «uint64»)", "(‹float64› != «float64»)", "(‹string› <= «string»)", "(«float64» >= ‹float64›)", "(‹string› == «string»)", "(«point» == «point»)", "(‹record› != «record»)", "(«[3]int» == ‹[3]int›)",
 		"(‹any› == «any»)", "(‹*point› == ‹*point›)", "(‹error› == nil)", "errors.Is(‹error›, fault{1})", "(«bool» && note(«bool»))", "(«bool» || note(«bool»))", "(!«bool»)"},
 }, {
 	name: "point", literals: []string{"(point{})", "(point{1, 2})"}, places: []string{"‹record›.point", "*‹*point›", "‹[]point›[0]", "‹map[int]point›[«int»]"},
@@ -87,7 +92,7 @@ var kinds = []kind{{
 	name: "record", literals: []string{"(record{})", `(record{name: "r", cells: [3]int{4, 5, 6}})`},
 	forms: []string{"(record{«point», «string», «[3]int», «money»})"},
 }, {
-	name: "[3]int", literals: []string{"([3]int{})", "([...]int{1, 2, 3})"}, places: []string{"‹record›.cells"},
+	name: "[3]int", literals: []string{"([3]int{})", "([...]int{1, 2, 3})"}, places: []string{"‹record›.cells", "‹[2][3]int›[‹uint8›%2]"},
 	forms: []string{"([3]int{«int», 2: «int»})"},
 }, {
 	name: "[]int", literals: []string{"([]int{3, 1, 2})", "make([]int, 2)"},
@@ -102,10 +107,10 @@ var kinds = []kind{{
 	name: "map[point]string", literals: []string{`(map[point]string{{1, 2}: "p"})`},
 }, {
 	name: "*int", literals: []string{"new(int)", "new(4)"}, shown: "*%s",
-	forms: []string{"(&‹int›)", "(&‹point›.X)", "(&‹[]int›[0])", "(&‹record›.cells[2])"},
+	forms: []string{"(&‹int›)", "(&‹point›.X)", "(&‹[]int›[0])", "(&‹record›.cells[2])", "new(«int»)"},
 }, {
 	name: "*point", literals: []string{"new(point)", "(&point{8, 9})"},
-	forms: []string{"(&‹point›)", "(&‹record›.point)", "(&‹[]point›[0])"},
+	forms: []string{"(&‹point›)", "(&‹record›.point)", "(&‹[]point›[0])", "new(«point»)"},
 }, {
 	name: "summer", literals: []string{"summer(count(2))", "summer(point{2, 3})"},
 	forms: []string{"summer(«point»)", "summer(«*point»)", "summer(«record»)", "summer(count(«int»))"},
@@ -115,6 +120,16 @@ var kinds = []kind{{
 }, {
 	name: "error", literals: []string{"error(nil)", "error(fault{1})"},
 	forms: []string{"error(fault{«int»})", `fmt.Errorf("in %d: %w", «int», fault{«int»})`},
+}, {
+	name: "pair[string, point]", literals: []string{"(pair[string, point]{})"},
+	forms: []string{"(pair[string, point]{«string», «point»})", "‹pair[string, point]›.with(«point»)"},
+}, {
+	name: "[2][3]int", literals: []string{"([2][3]int{1: {7, 8, 9}})"}, forms: []string{"([2][3]int{«[3]int», «[3]int»})"},
+}, {
+	name: "[][]float64", literals: []string{"([][]float64{{1, 2}, {3, 4}})"}, forms: []string{"([][]float64{‹[][]float64›[1], {«float64», «float64»}})"},
+}, {
+	name: "uint64", literals: []string{"uint64(1)", "uint64(1<<64 - 1)"},
+	forms: []string{"(‹uint64›*6364136223846793005 + «uint64»)", "(‹uint64› >> ‹uint8›)", "(«uint64» % (‹uint64› | 1))", "uint64(‹int›)", "(-‹uint64›)"},
 }, {
 	name: "func() int", literals: []string{"(func() int { return 6 })"}, shown: "%s()",
 	forms: []string{"(func() int { return ‹int› + ‹point›.X })", "«point».sum", "‹summer›.sum", "‹*point›.sum"},
@@ -134,9 +149,19 @@ type generator struct {
 	loops     []string   // the labels of the enclosing loops in this function
 	results   []string   // the kinds that this function returns; nil outside any
 	names     int
+	plain     bool // no variable is shared, so that all can be kept as temporaries
 }
 
 func pick[T any](g *generator, choices []T) T { return choices[g.IntN(len(choices))] }
+
+var shares = regexp.MustCompile(`&‹|func\(.*\{|\.move|\[1:\]|upTo`)
+
+func (g *generator) template(choices []string) string {
+	if g.plain {
+		choices = slices.DeleteFunc(slices.Clone(choices), shares.MatchString)
+	}
+	return pick(g, choices)
+}
 
 func (g *generator) fresh(prefix string) string {
 	g.names++
@@ -171,7 +196,7 @@ func (g *generator) expression(name string, depth int) string {
 	case roll < 9 || k.forms == nil:
 		return "(" + g.place(name, depth) + ")"
 	}
-	return g.fill(pick(g, k.forms), depth)
+	return g.fill(g.template(k.forms), depth)
 }
 
 func (g *generator) place(name string, depth int) string {

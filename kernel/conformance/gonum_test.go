@@ -183,12 +183,18 @@ func Example_errorBars() {
 	bars, err := plotter.NewYErrorBars(data)
 	fmt.Println(bars.DataRange())
 	fmt.Println(err, data.YErrors[0], bars.YErrors[0].High)
+	p := plot.New()
+	fmt.Println(plotutil.AddYErrorBars(p, data, &data), plotutil.AddErrorBars(p, data), plotutil.AddBoxPlots(p, 10, "wages", wages{1, 9}), p.Y.Max)
 	// Output:
 	// 1 1 1.5 3
 	// <nil> {0.5 1} 1
+	// <nil> <nil> <nil> 9
 }
 
 type wages []float64
+
+func (w wages) Len() int            { return len(w) }
+func (w wages) Value(i int) float64 { return w[i] }
 
 func Example_ownSlices() {
 	w := wages{3, 1, 2}

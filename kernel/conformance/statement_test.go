@@ -21,7 +21,7 @@ type function struct {
 // generate returns a program as its declarations and its top-level statements. Its names end in the seed,
 // so that many programs can be compiled as one.
 func generate(seed int) (declarations string, statements []string) {
-	g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0))}
+	g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0)), plain: seed%3 == 0}
 	for i := range 2 {
 		f, text := g.function(fmt.Sprintf("f%d_%d", i, seed), blockDepth-1)
 		declarations += "func " + f.name + text + "\n"
@@ -113,7 +113,9 @@ func (g *generator) function(name string, depth int) (function, string) {
 	if len(outer.variables) == 0 {
 		opening += g.declareAll()
 	}
-	opening += g.fill(`defer func() { if r := recover(); r != nil { fmt.Println("recovered", r); ‹int›++ } }()`, 0)
+	if !g.plain {
+		opening += g.fill(`defer func() { if r := recover(); r != nil { fmt.Println("recovered", r); ‹int›++ } }()`, 0)
+	}
 	text += opening + g.plainBlock(depth+1) + pick(g, []string{"return", "return " + g.values(f.results)}) + "\n}"
 	g.variables, g.loops, g.results = outer.variables, outer.loops, outer.results
 	return f, text
@@ -126,6 +128,11 @@ var simple = []string{
 	"delete(‹map[string]int›, «string»)", "clear(‹map[int]point›)", "copy(‹[]int›, «[]int»)", "slices.Sort(‹[]int›)", "slices.Reverse(‹[]point›)",
 	"‹int›, ‹bool› = ‹map[string]int›[«string»]", "‹point›, ‹bool› = ‹map[int]point›[«int»]", "‹point›, ‹bool› = ‹any›.(point)", "‹int›, ‹bool› = ‹any›.(int)",
 	`fmt.Printf("%v %+v %T %5.1f %q\n", «any», «record», «summer», «money», «string»)`,
+	"‹point›, ‹string› = flip(‹pair[string, point]›.both())", "‹int›, ‹float64› = flip(«float64», «int»)",
+	"{ c := make(chan point, 1); c <- «point»; ‹point›.X++; select { case ‹point› = <-c: default: } }",
+	"{ done := make(chan bool); go func(p point) { ‹int› += p.y; done <- true }(«point»); <-done }",
+	"{ old := ‹point›; ‹point›.X = «int»; ‹int› = old.X }", "{ old := ‹[]int›[0]; ‹[]int›[0] = «int»; ‹int› += old }",
+	"for a, b, n := «int», «int», 0; n < 4; a, b, n = b, a+b, n+1 { ‹int› -= a }",
 	"for k, v := range ‹map[string]int› { ‹uint8› += uint8(len(k) + v) }",
 }
 
@@ -157,15 +164,15 @@ func (g *generator) statement(depth int) string {
 		return g.fill("if «bool» { "+pick(g, []string{"break", "continue"})+" "+pick(g, g.loops)+" }", expressionDepth)
 	case roll == 9 && g.results != nil:
 		return g.fill("if «bool» { return "+g.values(g.results)+" }", expressionDepth)
-	case roll == 10 && g.results != nil:
+	case roll == 10 && g.results != nil && !g.plain:
 		return g.fill(pick(g, inFunction), 1)
 	case roll < 12:
-		return g.fill(pick(g, simple), 2)
+		return g.fill(g.template(simple), 2)
 	case roll < 14:
 		return g.fill("if «bool» {", expressionDepth) + g.plainBlock(depth) + "} else {" + g.plainBlock(depth) + "}"
 	case roll < 15:
 		return g.switchStatement(depth)
-	case roll < 17:
+	case roll < 17 && !g.plain:
 		f, text := g.function(g.fresh("f"), depth-1)
 		g.functions = append(g.functions, f)
 		return fmt.Sprintf("%s := func%s; _ = %[1]s", f.name, text)
@@ -187,9 +194,9 @@ func (g *generator) switchStatement(depth int) string {
 
 func (g *generator) loop(depth int) string {
 	form := pick(g, []struct{ kinds, head string }{
-		{"int", "for i := 0; i < 3; i++ { @ := i; ‹func() int› = func() int { return i }"},
+		{"int", g.template([]string{"for i := 0; i < 3; i++ { @ := i; ‹func() int› = func() int { return i }", "for i := 4; i > 0; i -= 2 { @ := i"})},
 		{"int", "for @ := range 3 {"},
-		{"int", "for @ := range upTo(3) {"},
+		{"int", g.template([]string{"for @ := range upTo(3) {", "for @ := range ‹int› & 3 {"})},
 		{"int int", "for @ := range «[]int» {"},
 		{"int int", "for @ := range ‹[3]int› {"},
 		{"int point", "for @ := range «[]point» {"},

@@ -48,7 +48,7 @@ func New(options Options) *Engine {
 	m := machine.New(func(p *machine.Panic) {
 		fmt.Fprintln(os.Stderr, "a goroutine of an earlier cell failed:", panicError(p))
 	})
-	return &Engine{session: session, machine: m, linker: lower.NewLinker(session, m, boundary.New(m, options.Stdin))}
+	return &Engine{session: session, machine: m, linker: lower.NewLinker(session, m, boundary.New(m, session.Library(), options.Stdin))}
 }
 
 type stderr struct{}

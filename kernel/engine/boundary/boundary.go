@@ -15,11 +15,13 @@ import (
 
 	"github.com/silicus-lab/silicus/kernel/engine/box"
 	"github.com/silicus-lab/silicus/kernel/engine/machine"
+	"github.com/silicus-lab/silicus/kernel/library"
 )
 
 // A Boundary is safe for concurrent use.
 type Boundary struct {
 	machine *machine.Machine
+	library *library.Library
 	stdin   io.Reader
 
 	replacements func() map[string]any // by names such as "time.Sleep" and "sync.Mutex.Unlock"
@@ -39,11 +41,11 @@ type Function struct {
 }
 
 // New returns a boundary at which cells read stdin in place of os.Stdin.
-func New(m *machine.Machine, stdin io.Reader) *Boundary {
-	b := &Boundary{machine: m, stdin: stdin}
+func New(m *machine.Machine, lib *library.Library, stdin io.Reader) *Boundary {
+	b := &Boundary{machine: m, library: lib, stdin: stdin}
 	b.replacements = sync.OnceValue(func() map[string]any {
 		table := map[string]any{}
-		for _, add := range []func(map[string]any){addPrinting, addErrors, b.addInput, b.addProcess, b.addConcurrency, addJSON, addTemplates, addPlots} {
+		for _, add := range []func(map[string]any){addPrinting, addErrors, b.addInput, b.addProcess, b.addConcurrency, addJSON, addTemplates} {
 			add(table)
 		}
 		return table
@@ -100,6 +102,8 @@ func (b *Boundary) Function(path, name string, f reflect.Value) Function {
 			machine.CheckAllocation(allocates[qualified](args))
 			return Call(f, args)
 		}
+	case takesData(path, name):
+		result.Call = b.plotting(name, f)
 	case !takesAny(f.Type()) || machine.IsOurs(path) || hasPrefix(qualified, keepBoxes):
 	case hasPrefix(qualified, unboxed):
 		result.Call = converting(f, box.Unbox)

@@ -86,6 +86,12 @@ func (b errorBox) As(target any) bool {
 	return m != nil && m.Call(b.Value(), reflect.ValueOf(&target).Elem())[0].Bool()
 }
 
+// Timeout is for packages os and net, which take an error that lacks the method as one that says no.
+func (b errorBox) Timeout() bool {
+	timeout, ok := Bind[func() bool](b.Type, b.Value(), "Timeout")
+	return ok && timeout()
+}
+
 // Unwrap is errors.Unwrap for an error that may be a box.
 func Unwrap(err error) (inner error) {
 	if b, ok := Open(err); ok {

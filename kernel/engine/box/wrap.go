@@ -3,13 +3,14 @@ package box
 import (
 	"reflect"
 	"runtime"
+	"slices"
 	"sync"
 	"unsafe"
 	"weak"
 )
 
 var (
-	wrapperOf sync.Map // a compiled interface → the struct that implements it by fields
+	wrapperOf sync.Map // a compiled interface → the structs that implement it by fields
 	wrappers  sync.Map // the pointers to those structs, as a set of types
 	wrapped   sync.Map // wrapping → weak.Pointer[byte] to its wrapper
 )
@@ -19,11 +20,13 @@ type wrapping struct {
 	wrapper reflect.Type
 }
 
-// Register makes boxes usable as a compiled interface. The wrapper is a struct that holds the box in
-// its first field, and whose method M calls the function in its field WM.
-func Register(iface, wrapper reflect.Type) {
-	wrappers.Store(reflect.PointerTo(wrapper), true)
-	wrapperOf.Store(iface, wrapper)
+// Register makes boxes usable as a compiled interface. A wrapper is a struct that holds the box in its first
+// field, and whose method M calls the function in its field WM. Those after the first add optional methods.
+func Register(iface reflect.Type, choices []reflect.Type) {
+	for _, wrapper := range choices {
+		wrappers.Store(reflect.PointerTo(wrapper), true)
+	}
+	wrapperOf.Store(iface, choices)
 }
 
 // Canonical strips the wrapper, if any, from the value of an interface.
@@ -43,25 +46,43 @@ func Convert(x any, iface reflect.Type) reflect.Value {
 		return result
 	}
 	v := reflect.ValueOf(x)
-	if b, boxed := Open(x); boxed && NeedsWrapper(iface) {
-		v = wrapping{x, Wrapper(b.Type, iface)}.intern(b)
+	if b, boxed := Open(x); boxed && needsWrapper(iface) {
+		v = wrapping{x, wrapperFor(b.Type, iface)}.intern(b)
 	}
 	result.Set(v)
 	return result
 }
 
-// NeedsWrapper reports whether a box cannot by itself be a value of an interface type.
-func NeedsWrapper(iface reflect.Type) bool {
+// needsWrapper reports whether a box cannot by itself be a value of an interface type.
+func needsWrapper(iface reflect.Type) bool {
 	return iface.NumMethod() > 0 && iface != reflect.TypeFor[error]()
 }
 
-// Wrapper returns the struct in which a box of type t implements an interface, and refuses if there is none.
-func Wrapper(t *Type, iface reflect.Type) reflect.Type {
-	wrapper, ok := wrapperOf.Load(iface)
-	if !ok {
+// CheckConversion refuses a type whose boxes cannot be values of an interface type.
+func CheckConversion(t *Type, iface reflect.Type) {
+	if needsWrapper(iface) {
+		wrapperFor(t, iface)
+	}
+}
+
+// wrapperFor returns the wrapper that shows compiled code the most of a type's methods.
+func wrapperFor(t *Type, iface reflect.Type) reflect.Type {
+	registered, _ := wrapperOf.Load(iface)
+	choices, _ := registered.([]reflect.Type)
+	if len(choices) == 0 {
 		Refuse("%s is declared in the notebook and cannot be used as %s; use a built-in value of that kind", t.Name, iface)
 	}
-	return wrapper.(reflect.Type)
+	for _, wrapper := range slices.Backward(choices[1:]) {
+		fills := true
+		for i := 1; fills && i < wrapper.NumField(); i++ {
+			field := wrapper.Field(i)
+			fills = t.method(field.Name[1:], field.Type) != nil
+		}
+		if fills {
+			return wrapper
+		}
+	}
+	return choices[0]
 }
 
 // intern gives equal boxes the same wrapper, so that compiled interfaces compare and hash as in Go.

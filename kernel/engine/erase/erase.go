@@ -163,9 +163,7 @@ func (e *Eraser) compiled(t *types.Named) reflect.Type {
 	}
 	erased := symbol.Type().Elem()
 	if erased.Kind() == reflect.Interface {
-		if wrapper, ok := e.session.Library().Wrapper(erased); ok {
-			box.Register(erased, wrapper)
-		}
+		box.Register(erased, e.session.Library().Wrappers(erased))
 	}
 	return erased
 }

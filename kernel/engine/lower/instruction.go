@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/silicus-lab/silicus/kernel/engine/boundary"
 	"github.com/silicus-lab/silicus/kernel/engine/box"
 )
 
@@ -203,7 +202,7 @@ func (f *function) makeInterface(v *ssa.MakeInterface) {
 		return
 	}
 	t := f.describe(v.X.Type())
-	boundary.CheckConversion(t, to)
+	box.CheckConversion(t, to)
 	f.helper(v, func(a []reflect.Value) []reflect.Value { return results(box.Convert(t.Box(a[0]), to)) }, v.X)
 }
 

@@ -14,7 +14,7 @@ func io_fsSymbols() Symbols {
 		"ErrInvalid":         &fs.ErrInvalid,
 		"ErrNotExist":        &fs.ErrNotExist,
 		"ErrPermission":      &fs.ErrPermission,
-		"_FS":                []any{(*io_fsFS)(nil), (*io_fsFS_)(nil), (*io_fsFS__)(nil), (*io_fsFS___)(nil), (*io_fsFS____)(nil), (*io_fsFS_____)(nil), (*io_fsFS______)(nil), (*io_fsFS_______)(nil)},
+		"_FS":                []any{(*io_fsFS)(nil), (*io_fsFS_)(nil), (*io_fsFS__)(nil), (*io_fsFS___)(nil), (*io_fsFS____)(nil), (*io_fsFS_____)(nil), (*io_fsFS______)(nil), (*io_fsFS_______)(nil), (*io_fsFS________)(nil), (*io_fsFS_________)(nil), (*io_fsFS__________)(nil), (*io_fsFS___________)(nil), (*io_fsFS____________)(nil), (*io_fsFS_____________)(nil), (*io_fsFS______________)(nil), (*io_fsFS_______________)(nil)},
 		"FS":                 (*fs.FS)(nil),
 		"_File":              []any{(*io_fsFile)(nil), (*io_fsFile_)(nil), (*io_fsFile__)(nil), (*io_fsFile___)(nil)},
 		"File":               (*fs.File)(nil),
@@ -109,40 +109,96 @@ func (w io_fsFS___) ReadFile(a0 string) ([]byte, error)       { return w.WReadFi
 func (w io_fsFS___) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
 
 type io_fsFS____ struct {
+	IValue    any
+	WLstat    func(a0 string) (fs.FileInfo, error)
+	WOpen     func(a0 string) (fs.File, error)
+	WReadLink func(a0 string) (string, error)
+}
+
+func (w io_fsFS____) Lstat(a0 string) (fs.FileInfo, error) { return w.WLstat(a0) }
+func (w io_fsFS____) Open(a0 string) (fs.File, error)      { return w.WOpen(a0) }
+func (w io_fsFS____) ReadLink(a0 string) (string, error)   { return w.WReadLink(a0) }
+func (w io_fsFS____) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
+
+type io_fsFS_____ struct {
+	IValue    any
+	WLstat    func(a0 string) (fs.FileInfo, error)
+	WOpen     func(a0 string) (fs.File, error)
+	WReadDir  func(a0 string) ([]fs.DirEntry, error)
+	WReadLink func(a0 string) (string, error)
+}
+
+func (w io_fsFS_____) Lstat(a0 string) (fs.FileInfo, error)     { return w.WLstat(a0) }
+func (w io_fsFS_____) Open(a0 string) (fs.File, error)          { return w.WOpen(a0) }
+func (w io_fsFS_____) ReadDir(a0 string) ([]fs.DirEntry, error) { return w.WReadDir(a0) }
+func (w io_fsFS_____) ReadLink(a0 string) (string, error)       { return w.WReadLink(a0) }
+func (w io_fsFS_____) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
+
+type io_fsFS______ struct {
+	IValue    any
+	WLstat    func(a0 string) (fs.FileInfo, error)
+	WOpen     func(a0 string) (fs.File, error)
+	WReadFile func(a0 string) ([]byte, error)
+	WReadLink func(a0 string) (string, error)
+}
+
+func (w io_fsFS______) Lstat(a0 string) (fs.FileInfo, error) { return w.WLstat(a0) }
+func (w io_fsFS______) Open(a0 string) (fs.File, error)      { return w.WOpen(a0) }
+func (w io_fsFS______) ReadFile(a0 string) ([]byte, error)   { return w.WReadFile(a0) }
+func (w io_fsFS______) ReadLink(a0 string) (string, error)   { return w.WReadLink(a0) }
+func (w io_fsFS______) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
+
+type io_fsFS_______ struct {
+	IValue    any
+	WLstat    func(a0 string) (fs.FileInfo, error)
+	WOpen     func(a0 string) (fs.File, error)
+	WReadDir  func(a0 string) ([]fs.DirEntry, error)
+	WReadFile func(a0 string) ([]byte, error)
+	WReadLink func(a0 string) (string, error)
+}
+
+func (w io_fsFS_______) Lstat(a0 string) (fs.FileInfo, error)     { return w.WLstat(a0) }
+func (w io_fsFS_______) Open(a0 string) (fs.File, error)          { return w.WOpen(a0) }
+func (w io_fsFS_______) ReadDir(a0 string) ([]fs.DirEntry, error) { return w.WReadDir(a0) }
+func (w io_fsFS_______) ReadFile(a0 string) ([]byte, error)       { return w.WReadFile(a0) }
+func (w io_fsFS_______) ReadLink(a0 string) (string, error)       { return w.WReadLink(a0) }
+func (w io_fsFS_______) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
+
+type io_fsFS________ struct {
 	IValue any
 	WOpen  func(a0 string) (fs.File, error)
 	WStat  func(a0 string) (fs.FileInfo, error)
 }
 
-func (w io_fsFS____) Open(a0 string) (fs.File, error)     { return w.WOpen(a0) }
-func (w io_fsFS____) Stat(a0 string) (fs.FileInfo, error) { return w.WStat(a0) }
-func (w io_fsFS____) Format(f state, verb rune)           { printAs(f, verb, w.IValue) }
+func (w io_fsFS________) Open(a0 string) (fs.File, error)     { return w.WOpen(a0) }
+func (w io_fsFS________) Stat(a0 string) (fs.FileInfo, error) { return w.WStat(a0) }
+func (w io_fsFS________) Format(f state, verb rune)           { printAs(f, verb, w.IValue) }
 
-type io_fsFS_____ struct {
+type io_fsFS_________ struct {
 	IValue   any
 	WOpen    func(a0 string) (fs.File, error)
 	WReadDir func(a0 string) ([]fs.DirEntry, error)
 	WStat    func(a0 string) (fs.FileInfo, error)
 }
 
-func (w io_fsFS_____) Open(a0 string) (fs.File, error)          { return w.WOpen(a0) }
-func (w io_fsFS_____) ReadDir(a0 string) ([]fs.DirEntry, error) { return w.WReadDir(a0) }
-func (w io_fsFS_____) Stat(a0 string) (fs.FileInfo, error)      { return w.WStat(a0) }
-func (w io_fsFS_____) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
+func (w io_fsFS_________) Open(a0 string) (fs.File, error)          { return w.WOpen(a0) }
+func (w io_fsFS_________) ReadDir(a0 string) ([]fs.DirEntry, error) { return w.WReadDir(a0) }
+func (w io_fsFS_________) Stat(a0 string) (fs.FileInfo, error)      { return w.WStat(a0) }
+func (w io_fsFS_________) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
 
-type io_fsFS______ struct {
+type io_fsFS__________ struct {
 	IValue    any
 	WOpen     func(a0 string) (fs.File, error)
 	WReadFile func(a0 string) ([]byte, error)
 	WStat     func(a0 string) (fs.FileInfo, error)
 }
 
-func (w io_fsFS______) Open(a0 string) (fs.File, error)     { return w.WOpen(a0) }
-func (w io_fsFS______) ReadFile(a0 string) ([]byte, error)  { return w.WReadFile(a0) }
-func (w io_fsFS______) Stat(a0 string) (fs.FileInfo, error) { return w.WStat(a0) }
-func (w io_fsFS______) Format(f state, verb rune)           { printAs(f, verb, w.IValue) }
+func (w io_fsFS__________) Open(a0 string) (fs.File, error)     { return w.WOpen(a0) }
+func (w io_fsFS__________) ReadFile(a0 string) ([]byte, error)  { return w.WReadFile(a0) }
+func (w io_fsFS__________) Stat(a0 string) (fs.FileInfo, error) { return w.WStat(a0) }
+func (w io_fsFS__________) Format(f state, verb rune)           { printAs(f, verb, w.IValue) }
 
-type io_fsFS_______ struct {
+type io_fsFS___________ struct {
 	IValue    any
 	WOpen     func(a0 string) (fs.File, error)
 	WReadDir  func(a0 string) ([]fs.DirEntry, error)
@@ -150,11 +206,75 @@ type io_fsFS_______ struct {
 	WStat     func(a0 string) (fs.FileInfo, error)
 }
 
-func (w io_fsFS_______) Open(a0 string) (fs.File, error)          { return w.WOpen(a0) }
-func (w io_fsFS_______) ReadDir(a0 string) ([]fs.DirEntry, error) { return w.WReadDir(a0) }
-func (w io_fsFS_______) ReadFile(a0 string) ([]byte, error)       { return w.WReadFile(a0) }
-func (w io_fsFS_______) Stat(a0 string) (fs.FileInfo, error)      { return w.WStat(a0) }
-func (w io_fsFS_______) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
+func (w io_fsFS___________) Open(a0 string) (fs.File, error)          { return w.WOpen(a0) }
+func (w io_fsFS___________) ReadDir(a0 string) ([]fs.DirEntry, error) { return w.WReadDir(a0) }
+func (w io_fsFS___________) ReadFile(a0 string) ([]byte, error)       { return w.WReadFile(a0) }
+func (w io_fsFS___________) Stat(a0 string) (fs.FileInfo, error)      { return w.WStat(a0) }
+func (w io_fsFS___________) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
+
+type io_fsFS____________ struct {
+	IValue    any
+	WLstat    func(a0 string) (fs.FileInfo, error)
+	WOpen     func(a0 string) (fs.File, error)
+	WReadLink func(a0 string) (string, error)
+	WStat     func(a0 string) (fs.FileInfo, error)
+}
+
+func (w io_fsFS____________) Lstat(a0 string) (fs.FileInfo, error) { return w.WLstat(a0) }
+func (w io_fsFS____________) Open(a0 string) (fs.File, error)      { return w.WOpen(a0) }
+func (w io_fsFS____________) ReadLink(a0 string) (string, error)   { return w.WReadLink(a0) }
+func (w io_fsFS____________) Stat(a0 string) (fs.FileInfo, error)  { return w.WStat(a0) }
+func (w io_fsFS____________) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
+
+type io_fsFS_____________ struct {
+	IValue    any
+	WLstat    func(a0 string) (fs.FileInfo, error)
+	WOpen     func(a0 string) (fs.File, error)
+	WReadDir  func(a0 string) ([]fs.DirEntry, error)
+	WReadLink func(a0 string) (string, error)
+	WStat     func(a0 string) (fs.FileInfo, error)
+}
+
+func (w io_fsFS_____________) Lstat(a0 string) (fs.FileInfo, error)     { return w.WLstat(a0) }
+func (w io_fsFS_____________) Open(a0 string) (fs.File, error)          { return w.WOpen(a0) }
+func (w io_fsFS_____________) ReadDir(a0 string) ([]fs.DirEntry, error) { return w.WReadDir(a0) }
+func (w io_fsFS_____________) ReadLink(a0 string) (string, error)       { return w.WReadLink(a0) }
+func (w io_fsFS_____________) Stat(a0 string) (fs.FileInfo, error)      { return w.WStat(a0) }
+func (w io_fsFS_____________) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
+
+type io_fsFS______________ struct {
+	IValue    any
+	WLstat    func(a0 string) (fs.FileInfo, error)
+	WOpen     func(a0 string) (fs.File, error)
+	WReadFile func(a0 string) ([]byte, error)
+	WReadLink func(a0 string) (string, error)
+	WStat     func(a0 string) (fs.FileInfo, error)
+}
+
+func (w io_fsFS______________) Lstat(a0 string) (fs.FileInfo, error) { return w.WLstat(a0) }
+func (w io_fsFS______________) Open(a0 string) (fs.File, error)      { return w.WOpen(a0) }
+func (w io_fsFS______________) ReadFile(a0 string) ([]byte, error)   { return w.WReadFile(a0) }
+func (w io_fsFS______________) ReadLink(a0 string) (string, error)   { return w.WReadLink(a0) }
+func (w io_fsFS______________) Stat(a0 string) (fs.FileInfo, error)  { return w.WStat(a0) }
+func (w io_fsFS______________) Format(f state, verb rune)            { printAs(f, verb, w.IValue) }
+
+type io_fsFS_______________ struct {
+	IValue    any
+	WLstat    func(a0 string) (fs.FileInfo, error)
+	WOpen     func(a0 string) (fs.File, error)
+	WReadDir  func(a0 string) ([]fs.DirEntry, error)
+	WReadFile func(a0 string) ([]byte, error)
+	WReadLink func(a0 string) (string, error)
+	WStat     func(a0 string) (fs.FileInfo, error)
+}
+
+func (w io_fsFS_______________) Lstat(a0 string) (fs.FileInfo, error)     { return w.WLstat(a0) }
+func (w io_fsFS_______________) Open(a0 string) (fs.File, error)          { return w.WOpen(a0) }
+func (w io_fsFS_______________) ReadDir(a0 string) ([]fs.DirEntry, error) { return w.WReadDir(a0) }
+func (w io_fsFS_______________) ReadFile(a0 string) ([]byte, error)       { return w.WReadFile(a0) }
+func (w io_fsFS_______________) ReadLink(a0 string) (string, error)       { return w.WReadLink(a0) }
+func (w io_fsFS_______________) Stat(a0 string) (fs.FileInfo, error)      { return w.WStat(a0) }
+func (w io_fsFS_______________) Format(f state, verb rune)                { printAs(f, verb, w.IValue) }
 
 type io_fsFile struct {
 	IValue any

@@ -35,7 +35,7 @@ var platformConstants = strings.Fields(`
 // treats differently. Each is a name, or a literal that mentions no package.
 var optional = map[string][]string{
 	"flag.Value":      {"interface{IsBoolFlag() bool}"},
-	"fs.FS":           {"fs.ReadDirFS", "fs.ReadFileFS", "fs.StatFS"},
+	"fs.FS":           {"fs.ReadDirFS", "fs.ReadFileFS", "fs.ReadLinkFS", "fs.StatFS"},
 	"fs.File":         {"fs.ReadDirFile", "io.Seeker"},
 	"image.Image":     {"image.PalettedImage"},
 	"io.Reader":       {"io.WriterTo", "io.ByteReader"},
