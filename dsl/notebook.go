@@ -22,6 +22,8 @@ type Host interface {
 	Context() context.Context
 	// Display shows a bundle. A later bundle with the same id, unless that is "", takes its place.
 	Display(id string, bundle Bundle)
+	// Catch returns a context that the next interrupt ends in place of the cell's, until release is called.
+	Catch() (ctx context.Context, release func())
 	// Input asks the user for a line of text.
 	Input(prompt string) (string, error)
 }

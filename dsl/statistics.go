@@ -9,8 +9,8 @@ import (
 
 // twoArms opens the examples that need some data.
 const twoArms = `choices := stack(
-	arm("Bold", play(portfolio(), subjects(20, da(0, 0.4, noise(0.1))))),
-	arm("Careful", play(portfolio(), subjects(20, da(0.3, 1, noise(0.1))))))
+	arm("Bold", play(portfolio(), subjects(20, da(0, 0.4, noise(5))))),
+	arm("Careful", play(portfolio(), subjects(20, da(0.3, 1, noise(5))))))
 fits := fitDA(choices)
 `
 

@@ -42,6 +42,13 @@ type turn struct {
 	ctx   context.Context
 	front Frontend
 	shown map[string]bool
+	catch atomic.Pointer[catch]
+}
+
+// A catch is a word's claim on the next interrupt.
+type catch struct {
+	ctx context.Context
+	end context.CancelFunc
 }
 
 // NewConsole returns a console that does nothing until a cell runs.
@@ -53,7 +60,7 @@ func NewConsole() *Console {
 }
 
 func (c *Console) begin(ctx context.Context, front Frontend) error {
-	c.current.Store(&turn{ctx, front, map[string]bool{}})
+	c.current.Store(&turn{ctx: ctx, front: front, shown: map[string]bool{}})
 	c.typed.Reset("")
 	var err error
 	for _, captured := range c.captures {
@@ -111,6 +118,18 @@ func (c *Console) after(show func(*turn)) {
 // Context belongs to the running cell, and ends when that is interrupted or over.
 func (c *Console) Context() context.Context { return c.current.Load().ctx }
 
+// Catch returns a context that the next interrupt ends in place of the cell's, for a word
+// that then returns what it has. Input ends with it. Release gives up the claim.
+func (c *Console) Catch() (ctx context.Context, release func()) {
+	t, claim := c.current.Load(), &catch{}
+	claim.ctx, claim.end = context.WithCancel(t.ctx)
+	t.catch.Store(claim)
+	return claim.ctx, func() {
+		t.catch.CompareAndSwap(claim, nil)
+		claim.end()
+	}
+}
+
 // Display shows a bundle. A later bundle of the same cell with the same id, unless that is "", takes its place.
 func (c *Console) Display(id string, bundle Bundle) {
 	c.after(func(t *turn) {
@@ -123,6 +142,9 @@ func (c *Console) Display(id string, bundle Bundle) {
 func (c *Console) Input(prompt string) (string, error) {
 	c.after(func(*turn) {})
 	t := c.current.Load()
+	if claim := t.catch.Load(); claim != nil {
+		return t.front.Input(claim.ctx, prompt)
+	}
 	return t.front.Input(t.ctx, prompt)
 }
 

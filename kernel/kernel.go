@@ -12,6 +12,7 @@ import (
 	"image/png"
 	"maps"
 	"os"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -81,6 +82,16 @@ func (k *Kernel) Execute(ctx context.Context, name, src string, front Frontend) 
 	return bundle, nil
 }
 
+// Interrupt ends the context of a word that has asked to catch the interrupt. If there is none, it calls stop.
+func (k *Kernel) Interrupt(stop func()) {
+	if t := k.console.current.Load(); t != nil {
+		if claim := t.catch.Load(); claim != nil && claim.ctx.Err() == nil {
+			stop = claim.end
+		}
+	}
+	stop()
+}
+
 // bundle renders values apart, because that can call a user's method, which may panic or never return.
 func (k *Kernel) bundle(ctx context.Context, values []any) (Bundle, error) {
 	if len(values) == 0 {
@@ -123,9 +134,23 @@ func (k *Kernel) failure(ctx context.Context, src string, err error) *Failure {
 	f.Traceback = []string{f.Value}
 	if e.Line > 0 {
 		f.Value = fmt.Sprintf("%s, line %d, column %d: %s", e.Cell, e.Line, e.Column, f.Value)
-		f.Traceback = append([]string{f.Value}, pointAt(e.Source, e.Column)...)
+		f.Traceback = append([]string{f.Value}, pointAt(withoutSecrets(e.Source), e.Column)...)
 	}
 	return f
+}
+
+// withoutSecrets stars out, byte for byte, the login in an address and a key given as text.
+func withoutSecrets(line string) string {
+	secret := regexp.MustCompile("://([^\"`]*)@|[\"`]([^\"`\\s:]*:[^/\"`][^\"`]*)@|Key\\(\\s*[\"`]([^\"`]*)")
+	masked := []byte(line)
+	for _, match := range secret.FindAllStringSubmatchIndex(line, -1) {
+		for i := 2; i < len(match); i += 2 {
+			for at := match[i]; at < match[i+1]; at++ {
+				masked[at] = '*'
+			}
+		}
+	}
+	return string(masked)
 }
 
 // pointAt returns a line of source, cut to a readable length, and a caret under its byte column.

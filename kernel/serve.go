@@ -178,6 +178,6 @@ func (s *server) control(m *wire.Message) (content, error) {
 
 func (s *server) interrupt() {
 	if stop := s.running.Load(); stop != nil {
-		(*stop)(nil)
+		s.Interrupt(func() { (*stop)(nil) })
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/silicus-lab/silicus/kernel"
 	"github.com/silicus-lab/silicus/kernel/batch"
 	"github.com/silicus-lab/silicus/stdlib/tablefile"
 )
@@ -33,17 +34,24 @@ func (c runCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()
+	k, interrupts := newKernel(), make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	go func() {
+		for range interrupts {
+			k.Interrupt(stop)
+		}
+	}()
 	terminal := &batch.Terminal{Out: os.Stdout, Err: os.Stderr, In: bufio.NewReader(os.Stdin)}
 	if c.Quiet {
 		terminal.Out, terminal.Err = io.Discard, io.Discard
 	}
 	ext := filepath.Ext(c.File)
 	if stem := strings.TrimSuffix(c.File, ext); strings.EqualFold(ext, ".ipynb") {
-		return c.notebook(ctx, source, cmp.Or(c.Out, stem+".out.ipynb"), terminal)
+		return c.notebook(ctx, k, source, cmp.Or(c.Out, stem+".out.ipynb"), terminal)
 	}
-	return c.script(ctx, string(source), terminal)
+	return c.script(ctx, k, string(source), terminal)
 }
 
 func readSource(path string) ([]byte, error) {
@@ -59,7 +67,7 @@ func readSource(path string) ([]byte, error) {
 }
 
 // notebook runs in the notebook's folder, as Jupyter does, and writes what was run even if a cell fails.
-func (c runCommand) notebook(ctx context.Context, source []byte, out string, terminal *batch.Terminal) error {
+func (c runCommand) notebook(ctx context.Context, k *kernel.Kernel, source []byte, out string, terminal *batch.Terminal) error {
 	notebook, err := batch.ReadNotebook(source)
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.File, err)
@@ -67,7 +75,7 @@ func (c runCommand) notebook(ctx context.Context, source []byte, out string, ter
 	if err := errors.Join(os.MkdirAll(filepath.Dir(out), 0o755), os.Chdir(filepath.Dir(c.File))); err != nil {
 		return err
 	}
-	failed := notebook.Run(ctx, newKernel(), terminal)
+	failed := notebook.Run(ctx, k, terminal)
 	if err := tablefile.Replace(out, notebook.Encode); err != nil {
 		return errors.Join(failed, err)
 	}
@@ -75,7 +83,7 @@ func (c runCommand) notebook(ctx context.Context, source []byte, out string, ter
 	return failed
 }
 
-func (c runCommand) script(ctx context.Context, source string, terminal *batch.Terminal) error {
+func (c runCommand) script(ctx context.Context, k *kernel.Kernel, source string, terminal *batch.Terminal) error {
 	name := filepath.Base(c.File)
 	var unsaved error
 	figures := 0
@@ -88,6 +96,6 @@ func (c runCommand) script(ctx context.Context, source string, terminal *batch.T
 		}
 		return "[figure] " + path
 	}
-	err := batch.Script(ctx, newKernel(), name, source, terminal)
+	err := batch.Script(ctx, k, name, source, terminal)
 	return errors.Join(err, unsaved)
 }
