@@ -147,7 +147,7 @@ func (c *caller) pay(request provider.Request) (store.Call, []byte, error) {
 	failure, _ := errors.AsType[*provider.Error](err)
 	switch {
 	case errors.Is(err, lab.ErrNoProbabilities):
-		cost, reply.Stop, err = 0, noProbabilities, nil
+		cost, reply.Stop = 0, noProbabilities
 	case err != nil:
 		if failure != nil && !failure.Charged { // otherwise the budget assumes the worst
 			cost = 0

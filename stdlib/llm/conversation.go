@@ -147,7 +147,8 @@ type account struct {
 // advance returns the key of the request that the conversation now holds. It hashes only the new messages.
 // The stored calls of every user depend on these bytes.
 func (a *account) advance(c *conversation, at turn) int64 {
-	b := append(c.buffer[:0], c.key[:]...)
+	b := c.buffer[:0]
+	b = append(b, c.key[:]...)
 	if !c.opened {
 		b = fmt.Appendf(b, "%x %d %q %t", a.identity, a.run.Seed, a.name, c.probabilities)
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -36,7 +37,7 @@ func child(url, dir string) int {
 }
 
 func (r *rig) child(launcher ...string) *exec.Cmd {
-	args := append(launcher, os.Args[0], r.dir)
+	args := slices.Concat(launcher, []string{os.Args[0], r.dir})
 	command := exec.CommandContext(r.t.Context(), args[0], args[1:]...)
 	command.Env = append(os.Environ(), childVariable+"="+r.Endpoint)
 	return command
