@@ -1,7 +1,6 @@
 package tablefile
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -61,20 +60,8 @@ func scanNumber(data []byte, i int, mark byte) (v float64, end int, fraction boo
 	return v, i, true
 }
 
-// scanDigits appends the digits from data[i] on to n, up to eight at a time.
+// scanDigits appends the digits from data[i] on to n.
 func scanDigits(data []byte, i int, n uint64) (_ uint64, end int) {
-	const ones = 0x0101010101010101
-	for i+8 <= len(data) {
-		word := binary.LittleEndian.Uint64(data[i:]) ^ '0'*ones
-		count := bits.TrailingZeros64((word|(word+6*ones))&(0xf0*ones)) / 8 // the bytes before the first above 9
-		word <<= 64 - 8*uint(count)
-		word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
-		word = (word*100 + word>>16) & 0x0000ffff0000ffff
-		word = (word*10000 + word>>32) & 0xffffffff
-		if n, i = n*powersOfTen[count]+word, i+count; count < 8 {
-			return n, i
-		}
-	}
 	for ; i < len(data) && data[i]-'0' <= 9; i++ {
 		n = n*10 + uint64(data[i]-'0')
 	}
@@ -83,8 +70,8 @@ func scanDigits(data []byte, i int, n uint64) (_ uint64, end int) {
 
 // quotient returns a/b, correctly rounded.
 func quotient(a, b uint64) float64 {
-	if a == 0 {
-		return 0
+	if a <= maxWhole { // both are exact as floats
+		return float64(int64(a)) / float64(b)
 	}
 	// With both scaled to 64 bits, the quotient has at least 62. Setting the last for a remainder breaks false ties.
 	left, right := bits.LeadingZeros64(a), bits.LeadingZeros64(b)
