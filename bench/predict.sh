@@ -27,7 +27,13 @@ bots := stack(play(game, subjects(150, reader())), play(game, subjects(150, trus
 rich := inputs("rich")
 paperStart := train(lstm(epochs(10)), bots)
 richStart := train(lstm(epochs(10), rich), bots)
-trees := tuned(boost(rich, layers(1)), boost(rich, layers(2)), boost(rich, layers(4)))
+trees := func(more ...option) network {
+	var depths []network
+	for _, depth := range []int{1, 2, 4} {
+		depths = append(depths, boost(append(more, rich, layers(depth))...))
+	}
+	return tuned(depths...)
+}
 pretrained := tuned(finetune(richStart, epochs(2)), finetune(richStart, epochs(5)), finetune(richStart, epochs(10)))
 
 fmt.Println("| Accuracy on travel-b, % | Seed 1 | Seed 2 | Seed 3 | Mean | Standard error over players | Log loss |")
@@ -54,8 +60,10 @@ report("transformer, quits kept", transformer(keepQuits()))
 report("lstm, quits kept, untimed", lstm(keepQuits(), inputs("untimed")))
 report("logistic, rich", logistic(rich))
 report("lstm, rich", lstm(rich))
-report("boost, rich, tuned", trees)
+report("boost, rich, tuned", trees())
 report("lstm, rich, pretrained, tuned", pretrained)
-report("ensemble of logistic and the last two", ensemble(logistic(rich), trees, pretrained))
+report("ensemble of logistic and the last two", ensemble(logistic(rich), trees(), pretrained))
+report("boost, rich, tuned, quits kept", trees(keepQuits()))
+report("boost, rich, tuned, quits kept, untimed", trees(keepQuits(), inputs("untimed")))
 CELL
 (cd "$scratch" && "$SILICUS" run accuracy.go) | grep '^|'

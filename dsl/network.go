@@ -1,6 +1,7 @@
 package dsl
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -28,20 +29,20 @@ func inputSets() []string { return []string{"paper", "rich", "untimed"} }
 
 func init() {
 	const (
-		topic        = predictionTopic
-		dataOptions  = "inputs... balance keepQuits"
-		neuralOption = "hidden layers rate epochs batch " + dataOptions
+		topic         = predictionTopic
+		dataOptions   = "inputs... balance keepQuits"
+		neuralOptions = "hidden layers rate epochs batch " + dataOptions
 	)
 	define(word{
 		name: "network", topic: "Types", typ: reflect.TypeFor[Network](),
 		doc:     "A model that is yet to be trained, as train, crossval, curve and shapley take it.",
 		example: `nets := []network{lstm(), transformer(), logistic(), boost()}`,
 	}, word{
-		name: "lstm", topic: topic, params: "options", options: neuralOption, fn: networkOf(predict.LSTM),
+		name: "lstm", topic: topic, params: "options", options: neuralOptions, fn: networkOf(predict.LSTM),
 		doc:     "A recurrent network that predicts whether a player goes, and carries its memory over a player's games. The defaults are the paper's.",
 		example: `lstm(hidden(64), layers(2), rate(4e-4), epochs(25), batch(4))`,
 	}, word{
-		name: "transformer", topic: topic, params: "options", options: neuralOption, fn: networkOf(predict.Transformer),
+		name: "transformer", topic: topic, params: "options", options: neuralOptions, fn: networkOf(predict.Transformer),
 		doc:     "A network that predicts whether a player goes by attending, with four heads, to the earlier rounds of the game. The defaults are those of lstm.",
 		example: `transformer(hidden(32), epochs(10))`,
 	}, word{
@@ -125,7 +126,7 @@ func settingsOf(options []Option) (predict.Settings, error) {
 		s.Balance = &balance[0]
 	}
 	if s.Rich && slices.Contains(inputs, "paper") {
-		return s, fmt.Errorf(`inputs("rich") includes inputs("paper"); keep one`)
+		return s, errors.New(`inputs("rich") includes inputs("paper"); keep one`)
 	}
 	return s, nil
 }

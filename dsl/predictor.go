@@ -68,8 +68,8 @@ accuracy(predictor(file), test)`,
 		example: fewPlayers + `score(predictions(train(logistic(), players), test), by("expert"))`,
 	}, word{
 		name: "calibration", topic: topic, params: "predicted options", options: "by...", fn: summaryOfPredictions(predict.Calibration),
-		doc:     "Sorts what predictions gives into ten bins of the predicted chance, and sets the share who went beside each.",
-		example: fewPlayers + `calibration(predictions(train(logistic(), players), test))`,
+		doc:     "Sorts what predictions gives into ten bins of the predicted chance, and sets the share who went beside each, with a 95% interval.",
+		example: fewPlayers + `lineplot(calibration(predictions(train(logistic(), players), test)), "predicted", "went")`,
 	})
 }
 

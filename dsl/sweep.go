@@ -83,7 +83,7 @@ func (c *cell) sweep(label string, options []Option, analyse func(context.Contex
 	if err != nil {
 		return nil, err
 	}
-	ctx, done := c.progress(label + " fits")
+	ctx, done := c.progress(label)
 	defer done()
 	noticeID := rand.Text()
 	return analyse(ctx, predict.Sweep{

@@ -12,6 +12,9 @@ import (
 	"github.com/silicus-lab/silicus/stdlib/table"
 )
 
+// MaxDecisions is the most rows in a table of choices. Their inputs take 240 bytes a row, or 320 if rich.
+const MaxDecisions = 10_000_000
+
 var errNoDecisions = errors.New("the table holds no decisions")
 
 // A playerID tells one player from all others.
@@ -87,6 +90,9 @@ func optional(t *table.Table, name string) ([]float64, error) {
 }
 
 func readLog(t *table.Table, keepQuits bool) (*log, error) {
+	if t.Len() > MaxDecisions {
+		return nil, fmt.Errorf("the table has %d decisions, and a predictor takes at most %d; sample fewer players", t.Len(), MaxDecisions)
+	}
 	l := &log{table: t, rows: make([]int, 0, t.Len())}
 	game, err1 := numbers(t, "game")
 	round, err2 := numbers(t, "round")

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/silicus-lab/silicus/stdlib/nn"
 	"github.com/silicus-lab/silicus/stdlib/predict/boost"
 	"github.com/silicus-lab/silicus/stdlib/random"
@@ -36,7 +38,7 @@ func (f fitter) fit(ctx context.Context, r recipe, data nn.Data, seed uint64) (m
 	switch r.Kind {
 	case Ensemble:
 		m.Members = make([]model, len(r.Members))
-		return m, work.EachOn(ctx, 1, len(r.Members), func(ctx context.Context, i int) (err error) {
+		return m, work.Each(ctx, len(r.Members), func(ctx context.Context, i int) (err error) {
 			m.Members[i], err = f.fit(ctx, r.Members[i], data, random.Derive(seed, "member", i))
 			return err
 		})
@@ -105,8 +107,8 @@ func (f fitter) choose(ctx context.Context, candidates []recipe, data nn.Data, s
 	}
 	folds := min(innerFolds, len(data.Players))
 	order := random.Stream(seed, "inner folds").Perm(len(data.Players))
-	losses := make([]float64, len(candidates))
-	err := work.EachOn(ctx, 1, folds*len(candidates), func(ctx context.Context, i int) error {
+	losses := make([]float64, folds*len(candidates))
+	err := work.Each(ctx, len(losses), func(ctx context.Context, i int) error {
 		rest, held := fold(order, i%folds, folds)
 		m, err := f.fit(ctx, candidates[i/folds], subset(data, rest), seed)
 		if err != nil {
@@ -118,11 +120,15 @@ func (f fitter) choose(ctx context.Context, candidates []recipe, data nn.Data, s
 			return err
 		}
 		for row := range decisions(test.Players) {
-			losses[i/folds] += logLoss(chances[row], float64(data.Y[row]))
+			losses[i] += logLoss(chances[row], float64(data.Y[row]))
 		}
 		return nil
 	})
-	return candidates[slices.Index(losses, slices.Min(losses))], err
+	var totals []float64
+	for own := range slices.Chunk(losses, folds) {
+		totals = append(totals, floats.Sum(own))
+	}
+	return candidates[floats.MinIdx(totals)], err
 }
 
 func logLoss(chance, went float64) float64 {

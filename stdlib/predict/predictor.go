@@ -20,7 +20,7 @@ type Predictor struct {
 	timed   bool // it has learnt from reaction times
 }
 
-// Train fits a network to a table of choices, on one core.
+// Train fits a network to a table of choices. Each single model takes one core.
 func Train(ctx context.Context, net *Network, choices *table.Table, seed uint64) (*Predictor, error) {
 	l, err := readLog(choices, net.KeepQuits)
 	if err != nil {

@@ -129,7 +129,7 @@ func Score(predictions *table.Table, by ...string) (*table.Table, error) {
 }
 
 // Calibration sorts predictions into ten bins of equal width, for each arm and each group of the by columns,
-// and gives each bin's mean predicted chance and the share who went, with its standard error over players.
+// and gives each bin's mean predicted chance and the share who went, with a 95% interval clustered by player.
 func Calibration(predictions *table.Table, by ...string) (*table.Table, error) {
 	const bins = 10
 	o, err := readOutcomes(predictions)
@@ -141,7 +141,7 @@ func Calibration(predictions *table.Table, by ...string) (*table.Table, error) {
 		return nil, err
 	}
 	var keys, sizes []int
-	var predicted, went, se []float64
+	var predicted, went, lows, highs []float64
 	for key, rows := range groups.Rows {
 		var binned [bins][]int
 		for _, row := range rows {
@@ -154,11 +154,14 @@ func Calibration(predictions *table.Table, by ...string) (*table.Table, error) {
 				choices.Values, choices.Clusters = append(choices.Values, o.went[row]), append(choices.Clusters, o.player[o.meeting[row]])
 			}
 			e := stats.Mean(choices)
-			keys, sizes, went, se = append(keys, key), append(sizes, len(rows)), append(went, e.Value), append(se, e.SE)
+			low, high := e.Interval()
+			keys, sizes = append(keys, key), append(sizes, len(rows))
+			went, lows, highs = append(went, e.Value), append(lows, max(low, 0)), append(highs, min(high, 1))
 			predicted = append(predicted, meanOver(rows, func(row int) float64 { return o.predicted[row] }))
 		}
 	}
-	return groups.Keys.Take(keys).With(table.Floats(predictedColumn, predicted), table.Floats("went", went), table.Floats("se", se), table.Ints("n", sizes))
+	return groups.Keys.Take(keys).With(table.Floats(predictedColumn, predicted), table.Floats("went", went),
+		table.Floats("low", lows), table.Floats("high", highs), table.Ints("n", sizes))
 }
 
 func meanOver(rows []int, value func(row int) float64) float64 {

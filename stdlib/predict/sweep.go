@@ -106,6 +106,7 @@ func (s Sweep) run(ctx context.Context, p *plan, hear func(job int, r result)) e
 	}
 
 	var finished atomic.Int64
+	work.Report(ctx, 0, len(left))
 	done := func(i int, encoded []byte) error {
 		err := decode(left[i], encoded)
 		if err == nil && s.Store != nil {

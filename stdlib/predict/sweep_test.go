@@ -72,8 +72,8 @@ func TestASweepResumesAndDependsOnlyOnItsSeed(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
 		defer stop()
 		fits.Store(0)
-		ctx = work.WithProgress(ctx, func(int, int) {
-			if fits.Add(1) == int64(stopAfter) {
+		ctx = work.WithProgress(ctx, func(done, _ int) {
+			if done > 0 && fits.Add(1) == int64(stopAfter) {
 				stop()
 			}
 		})
