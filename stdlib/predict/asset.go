@@ -91,7 +91,14 @@ func unpack(packed []byte, hash string) (*asset, error) {
 		return nil, damaged
 	}
 	var h assetHeader
-	read := func(into any) { err = errors.Join(err, binary.Read(r, binary.LittleEndian, into)) }
+	var buffer []byte // binary.Read would leave as much garbage as there is data
+	read := func(into any) {
+		n := binary.Size(into)
+		buffer = slices.Grow(buffer[:0], n)[:n]
+		_, unread := io.ReadFull(r, buffer)
+		_, undecoded := binary.Decode(buffer, binary.LittleEndian, into)
+		err = errors.Join(err, unread, undecoded)
+	}
 	read(&h)
 	if h.Inputs > nn.MaxInputs || size != int64(binary.Size(h))+int64(h.Weights)+4*int64(h.Lengths)+int64(h.Rows)*(1+4*int64(h.Inputs)) {
 		return nil, damaged
