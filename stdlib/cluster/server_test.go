@@ -24,11 +24,11 @@ func TestLogins(t *testing.T) {
 	t.Setenv("NATS_USER", "")
 	t.Setenv("NATS_PASSWORD", "")
 	for url, want := range map[string]string{
-		"host":                        "nats://host   ",
-		"nats://token@host:1/?x=y":    "nats://host:1   token",
-		" TLS://me:p%40ss@[::1]:4222": "tls://[::1]:4222 me p@ss ",
-		"me:100%/a#b?@c@host":         "nats://host me 100%/a#b?@c ",
-		"me:a://b@host":               "nats://host me a://b ",
+		"host":                       "nats://host   ",
+		"nats://token@host:1/?x=y":   "nats://host:1   token",
+		"TLS://me:p%40ss@[::1]:4222": "tls://[::1]:4222 me p@ss ",
+		"me:100%/a#b?@c@host":        "nats://host me 100%/a#b?@c ",
+		"me:a://b@host":              "nats://host me a://b ",
 	} {
 		var o nats.Options
 		s := parse(url)

@@ -121,7 +121,10 @@ func Score(predictions *table.Table, by ...string) (*table.Table, error) {
 		goes := o.accuracy(rows, func(row int) (int, int) { return int(o.went[row]), 1 }).Value
 		accuracy, se, majority = append(accuracy, e.Value), append(se, e.SE), append(majority, max(goes, 1-goes))
 		loss = append(loss, meanOver(rows, func(row int) float64 { return logLoss(o.predicted[row], o.went[row]) }))
-		brier = append(brier, meanOver(rows, func(row int) float64 { return math.Pow(o.predicted[row]-o.went[row], 2) }))
+		brier = append(brier, meanOver(rows, func(row int) float64 {
+			miss := o.predicted[row] - o.went[row]
+			return miss * miss
+		}))
 		sizes = append(sizes, len(rows))
 	}
 	return groups.Keys.With(table.Floats("accuracy", accuracy), table.Floats("se", se), table.Floats("majority", majority),
