@@ -115,6 +115,7 @@ func (d *drawing) add(ctx context.Context, p *panel, subject, series int) error 
 	d.front = append(d.front, dots(bundles)...)
 	for _, i := range marked {
 		d.budgets.Add(budget(i, chart.Stroke(series)))
+		d.front = append(d.front, &plotter.Scatter{XYs: bundles[i : i+1], GlyphStyle: draw.GlyphStyle{Color: color.Black, Radius: 4.5, Shape: draw.RingGlyph{}}})
 		round := fmt.Sprint("round ", p.rounds[p.subjects.Rows[subject][i]])
 		d.front = append(d.front, &plotter.Labels{XYs: bundles[i : i+1], Labels: []string{round}, TextStyle: []text.Style{chart.TextStyle(8.5)}, Offset: vg.Point{X: 5, Y: 4}})
 	}

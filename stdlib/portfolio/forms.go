@@ -27,8 +27,13 @@ var assetForms = []form{
 
 // formsOf returns the forms whose columns the table has.
 func formsOf(t *table.Table) []form {
-	goods := form{term: "price"}
-	for g := 1; len(t.Present("p"+strconv.Itoa(g), "x"+strconv.Itoa(g))) > 0; g++ {
+	goods, count := form{term: "price"}, 0
+	for _, name := range t.Names() {
+		if g, err := strconv.Atoi(strings.TrimLeft(name, "px")); err == nil && canonicalName(name) == name {
+			count = max(count, min(g, len(t.Columns())))
+		}
+	}
+	for g := 1; g <= count; g++ {
 		goods.terms, goods.amounts = append(goods.terms, "p"+strconv.Itoa(g)), append(goods.amounts, "x"+strconv.Itoa(g))
 	}
 	return slices.DeleteFunc(append(slices.Clone(assetForms), goods), func(f form) bool {
@@ -45,7 +50,7 @@ func canonicalName(name string) string {
 		return name
 	case len(name) == 2 && strings.Contains("pxrtzqy", name[:1]) && strings.Contains("ab", name[1:]):
 		return name[:1] + strings.ToUpper(name[1:])
-	case len(name) > 1 && strings.Contains("px", name[:1]) && strings.Trim(name[1:], "0123456789") == "":
+	case len(name) > 1 && strings.Contains("px", name[:1]) && name[1] != '0' && strings.Trim(name[1:], "0123456789") == "":
 		return name
 	}
 	return ""

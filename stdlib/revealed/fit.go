@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 )
 
 // A Method says what an estimate minimises.
@@ -38,10 +39,29 @@ func (m Method) loss(ctx context.Context, c Choices) loss {
 	}
 }
 
+// pieces returns values of log(1+beta) that each deserve a search of their own. Least squares has a corner, and often
+// a local minimum, wherever one more round's prediction leaves the safe bundle. The money metric is smooth.
+func (m Method) pieces(c Choices) (middles []float64) {
+	if m != LeastSquares {
+		return nil
+	}
+	const most = 32
+	corners := []float64{-0.2, 0}
+	for i := range c.Len() {
+		corners = append(corners, min(math.Abs(math.Log(c.Price(i)[0]/c.Price(i)[1])), math.Log1p(MaxBeta)))
+	}
+	slices.Sort(corners)
+	corners = slices.Compact(corners)
+	for i := len(corners) - 1; i > 0; i -= 1 + len(corners)/most {
+		middles = append(middles, (corners[i-1]+corners[i])/2)
+	}
+	return middles
+}
+
 // FitDA estimates disappointment aversion from choices over two equally likely states.
 func FitDA(ctx context.Context, c Choices, m Method) (Fit, error) {
 	f := m.loss(ctx, c)
-	best := minimise(f)
+	best := minimise(f, m.pieces(c))
 	fit := Fit{DA: best.estimate(), Loss: best.loss / float64(c.Len())}
 	if fit.Beta == MinBeta || fit.Beta == MaxBeta || fit.Rho == MaxRho || c.alwaysExtreme() {
 		return fit, ctx.Err()
@@ -98,7 +118,7 @@ func BootstrapDA(ctx context.Context, c Choices, m Method, draws int, rng *rand.
 			copy(sample.Price(i), c.Price(drawn))
 			copy(sample.Bundle(i), c.Bundle(drawn))
 		}
-		u := minimise(m.loss(ctx, sample)).estimate()
+		u := minimise(m.loss(ctx, sample), m.pieces(sample)).estimate()
 		betas, rhos = append(betas, u.Beta), append(rhos, u.Rho)
 	}
 	return betas, rhos, ctx.Err()

@@ -45,10 +45,9 @@ func (g graph) fewestRemovals(ctx context.Context) (removed int, exact bool, err
 	return removed, exact, ctx.Err()
 }
 
-// conflict reports whether two rounds break GARP by themselves.
-func (g graph) conflict(i, j int) bool {
-	there, back := g.ratio(i, j), g.ratio(j, i)
-	return max(there, back) < weakLimit && min(there, back) < strictLimit
+// conflict reports whether two rounds with these ratios between them break GARP by themselves.
+func conflict(there, back float64) bool {
+	return there < weakLimit && back < weakLimit && (there < strictLimit || back < strictLimit)
 }
 
 // byConflicts orders the rounds by their number of conflicts, and then by the paths of two arcs through them.
@@ -56,9 +55,18 @@ func (g graph) byConflicts(ctx context.Context) []int {
 	order, conflicts, in, out := make([]int, g.n), make([]int, g.n), make([]int, g.n), make([]int, g.n)
 	for i := 0; i < g.n && ctx.Err() == nil; i++ {
 		order[i] = i
-		for j := g.next(i, 0, weakLimit); j < g.n; j = g.next(i, j+1, weakLimit) {
-			if out[i], in[j] = out[i]+1, in[j]+1; g.conflict(i, j) {
-				conflicts[i]++
+		for j := range i {
+			there, back := g.ratio(i, j), g.ratio(j, i)
+			var forth, home int // as numbers, since a branch on them would be a coin toss
+			if there < weakLimit {
+				forth = 1
+			}
+			if back < weakLimit {
+				home = 1
+			}
+			out[i], in[j], out[j], in[i] = out[i]+forth, in[j]+forth, out[j]+home, in[i]+home
+			if forth&home != 0 && conflict(there, back) {
+				conflicts[i], conflicts[j] = conflicts[i]+1, conflicts[j]+1
 			}
 		}
 	}
@@ -89,7 +97,7 @@ func newRemovalSearch(g graph) *removalSearch {
 			if ratio < strictLimit {
 				s.strict[i] = s.strict[i].with(j)
 			}
-			if g.conflict(i, j) {
+			if conflict(ratio, g.ratio(j, i)) {
 				s.conflicts[i] = s.conflicts[i].with(j)
 			}
 		}

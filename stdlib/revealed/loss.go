@@ -12,13 +12,28 @@ type loss func(at point, limit float64) float64
 
 // squaredDistance is the loss of least squares: the distance from each choice to the bundle that the model buys.
 func squaredDistance(c Choices) loss {
+	type round struct{ cheap, dear, slope, more, less float64 } // prices at an income of 1, and the amounts bought at each
+	rounds := make([]round, c.Len())
+	for i := range rounds {
+		p, x, income := c.Price(i), c.Bundle(i), c.Cost(i, i)
+		cheap := 0
+		if exceeds(p[0], p[1]) || !exceeds(p[1], p[0]) && x[1] > x[0] { // at equal prices either bundle is best
+			cheap = 1
+		}
+		rounds[i] = round{p[cheap] / income, p[1-cheap] / income, math.Log(p[1-cheap] / p[cheap]), x[cheap], x[1-cheap]}
+	}
+	lost := &tabulated().lost
 	return func(at point, limit float64) (sum float64) {
-		u := at.preference()
-		for i := 0; i < c.Len() && sum <= limit; i++ {
-			p, x, income := c.Price(i), c.Bundle(i), c.Cost(i, i)
-			xA, xB := u.Demand(p[0], p[1])
-			dA, dB := income*xA-x[0], income*xB-x[1]
-			sum += dA*dA + dB*dB
+		overRho := 1 / at.rho()
+		for i := 0; i < len(rounds) && sum <= limit; i++ {
+			r, ratio := &rounds[i], 1.0
+			if gap := (r.slope - at.b) * overRho; gap >= curveEnd {
+				ratio = 0
+			} else if gap > 0 {
+				ratio -= lost.at(gap)
+			}
+			more := 1 / (r.cheap + r.dear*ratio)
+			sum += (more-r.more)*(more-r.more) + (ratio*more-r.less)*(ratio*more-r.less)
 		}
 		return sum
 	}

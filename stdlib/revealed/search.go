@@ -103,11 +103,26 @@ func (g *grid) starts(f loss) []simplex {
 	return found[:min(len(found), most)]
 }
 
+// startAt returns a small simplex at the best of the grid's values of s, for one value of b.
+func (g *grid) startAt(f loss, b float64) simplex {
+	best := vertex{loss: math.Inf(1)}
+	for _, along := range g {
+		if value := f(point{b, along.s}, best.loss); value < best.loss {
+			best = vertex{point{b, along.s}, value}
+		}
+	}
+	return simplex{best, {point: point{b + 0.01, best.s}}, {point: point{b, best.s + 0.1}}}
+}
+
 // minimise returns the best point that a search from each start finds. Only the leader is followed to the end.
-func minimise(f loss) vertex {
+// It starts from the grid, and also from each of these values of b.
+func minimise(f loss, bs []float64) vertex {
 	g := searchGrid()
 	mirrored := func(p point, limit float64) vertex { return vertex{p, f(g.inside(p), limit)} }
 	starts := g.starts(f)
+	for _, b := range bs {
+		starts = append(starts, g.startAt(f, b))
+	}
 	for i := range starts {
 		s := &starts[i]
 		s[1], s[2] = mirrored(s[1].point, math.Inf(1)), mirrored(s[2].point, math.Inf(1))
