@@ -81,10 +81,10 @@ func TestOtherTables(t *testing.T) {
 		return must(table.New(columns...))
 	}
 	for phrase, other := range map[string]*table.Table{
-		"persuasion game":       of("subject", "expert", "went"),
-		"holds results":         of("subject", "ccei"),
-		"no column xB":          of("pA", "pB", "xA"),
-		"this table has X1 X2.": of("X1", "X2."),
+		"persuasion game":    of("subject", "expert", "went"),
+		"holds results":      of("subject", "ccei"),
+		"no column xB":       of("pA", "pB", "xA"),
+		"this table has a b": of("a", "b"),
 	} {
 		if same, isPortfolio, err := portfolio.Standardise(other); same != other || isPortfolio || err != nil {
 			t.Errorf("%v: %v, %v", other.Names(), isPortfolio, err)
