@@ -21,8 +21,8 @@ const (
 	ellipsis    = "…"
 )
 
-// Rounded returns the column as text for reading: numbers share their decimals, which are
-// at least three unless fewer are exact. A number that would round to 0 gets an exponent.
+// Rounded returns the column as text for reading: numbers share their decimals, which are three,
+// or more if all are small, or fewer if that is exact. A number that would round to 0 gets an exponent.
 func (c Column) Rounded() []string {
 	if c.kind != Float {
 		return c.Strings()
@@ -51,7 +51,7 @@ func decimalsFor(values []float64) int {
 		}
 	}
 	most := 3
-	if slices.Sort(sizes); len(sizes) > 0 {
+	if slices.Sort(sizes); len(sizes) > 0 && sizes[len(sizes)-1] <= 0.1 {
 		most = min(max(most, 2-int(math.Floor(math.Log10(sizes[len(sizes)/2])))), 6)
 	}
 	for decimals := range most {
@@ -193,8 +193,10 @@ func (t *Table) HTML() string {
 		b.WriteString("<tr>")
 		for _, c := range shown {
 			style := "text-align:right;white-space:nowrap"
-			if c.left {
-				style = "text-align:left;max-width:36em"
+			if c.left && len(c.cells[row]) > plainWidth {
+				style = "text-align:left;min-width:24em;max-width:36em;overflow-wrap:anywhere"
+			} else if c.left {
+				style = "text-align:left;white-space:nowrap"
 			}
 			fmt.Fprintf(&b, `<%s style="%s">%s</%[1]s>`, tag, style, html.EscapeString(c.cells[row]))
 		}

@@ -75,7 +75,8 @@ func writeLaTeX(_ context.Context, w io.Writer, t *table.Table) error {
 		pairs = append(pairs, string(c), `\`+string(c))
 	}
 	replacer := strings.NewReplacer(pairs...)
-	escape := func(text string) string { return replacer.Replace(oneLine(text)) }
+	quotation := regexp.MustCompile(`"([^"]*)"`)
+	escape := func(text string) string { return quotation.ReplaceAllString(replacer.Replace(oneLine(text)), "``$1''") }
 	exponent := regexp.MustCompile(`^(-?[\d.]+)e\+?(-?)0*(\d+)$`)
 	rows, columns, err := printedRows(t, escape, func(number string) string {
 		switch {
