@@ -28,6 +28,9 @@ func ReadFile(ctx context.Context, path string) ([]byte, error) {
 	case info.Size() > MaxBytes:
 		return nil, fmt.Errorf("%s has %.1f GB and the limit is 2 GB; split it, or save it as .parquet", path, float64(info.Size())/(1<<30))
 	}
+	if err := checkMemory(info.Size()); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err

@@ -49,6 +49,15 @@ func TestOversizedFilesAreRefused(t *testing.T) {
 	}
 	_, err := Load(t.Context(), sparse, Options{})
 	wantError(t, err, "the limit is 2 GB")
+
+	defer func(usual func() int64) { share = usual }(share)
+	share = func() int64 { return 2 << 20 }
+	wantError(t, read("f.csv", []byte("a\n"+strings.Repeat("1\n", 1<<20))), "a third of the memory")
+	if err := os.Truncate(sparse, 3<<20); err != nil {
+		t.Fatal(err)
+	}
+	_, err = Load(t.Context(), sparse, Options{})
+	wantError(t, err, "a third of the memory")
 }
 
 func TestParquetPagesCannotClaimAnySize(t *testing.T) {

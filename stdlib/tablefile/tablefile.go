@@ -7,7 +7,6 @@ package tablefile
 
 import (
 	"bufio"
-	"bytes"
 	"compress/gzip"
 	"context"
 	"errors"
@@ -20,14 +19,6 @@ import (
 
 	"github.com/silicus-lab/silicus/internal/suggest"
 	"github.com/silicus-lab/silicus/stdlib/table"
-)
-
-// Limits on a file that is read, so that a slip is refused before memory runs out.
-const (
-	MaxBytes   = 2<<30 - 1 // also once unpacked
-	MaxCells   = 200_000_000
-	MaxColumns = 16_384
-	MaxPacking = 200 // how many times its own size a file may unpack to, beyond the first 64 MB
 )
 
 // Options say how to read a file. Zero values mean defaults.
@@ -237,16 +228,6 @@ func isIdentity(name string) bool {
 	return name == table.Arm || name == table.Source || name == table.Subject
 }
 
-func checkSize(rows, columns int64) error {
-	if columns > MaxColumns {
-		return fmt.Errorf("the file has more than %s, which is the limit", table.Counted(MaxColumns, "column"))
-	}
-	if rows < 0 || rows > MaxCells/max(columns, 1) {
-		return fmt.Errorf("the file has more than %s, which is the limit; split it or leave out columns", table.Counted(MaxCells, "cell"))
-	}
-	return nil
-}
-
 // Save writes a table to a file. If it fails, an earlier file of that name stays as it was.
 func Save(ctx context.Context, path string, t *table.Table) error {
 	return Replace(path, func(w io.Writer) error { return Write(ctx, w, t, Ext(path)) })
@@ -270,36 +251,4 @@ func Write(ctx context.Context, w io.Writer, t *table.Table, ext string) error {
 		return err
 	}
 	return buffered.Flush()
-}
-
-// unpackedLimit returns the most that a file of this size may unpack to.
-func unpackedLimit(size int) int64 { return min(MaxBytes, 64<<20+MaxPacking*int64(size)) }
-
-func errUnpacksTooFar(size int) error {
-	return fmt.Errorf("the file unpacks to more than %d MB, which is the limit for its size", unpackedLimit(size)>>20)
-}
-
-func errDamaged(what string, cause any) error {
-	return fmt.Errorf("this is not a whole %s file; it may be cut short, damaged or of another format (%v)", what, cause)
-}
-
-// Gunzip unpacks the contents of a .gz file, within the limits.
-func Gunzip(ctx context.Context, data []byte) ([]byte, error) {
-	r, err := gzip.NewReader(bytes.NewReader(data))
-	var pieces [][]byte
-	for size := int64(0); err == nil; err = errors.Join(err, ctx.Err()) {
-		var piece bytes.Buffer
-		var n int64
-		n, err = io.CopyN(&piece, r, 4<<20)
-		if pieces, size = append(pieces, piece.Bytes()), size+n; size > unpackedLimit(len(data)) {
-			return nil, errUnpacksTooFar(len(data))
-		}
-	}
-	switch {
-	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
-	case pieces == nil || !errors.Is(err, io.EOF):
-		return nil, errDamaged("gzip", err)
-	}
-	return slices.Concat(pieces...), nil
 }
