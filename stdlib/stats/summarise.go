@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -35,12 +36,12 @@ func Summarise(ctx context.Context, t *table.Table, terms ...string) (*table.Tab
 	if slices.Contains(by, table.Subject) {
 		by = append(t.Present(table.Source), by...)
 	}
+	if len(calls) == 0 {
+		return nil, errors.New(`name a statistic too, such as "mean(xA)" or "n()"`)
+	}
 	groups, err := Arms(t, by...)
 	if err != nil {
 		return nil, err
-	}
-	if len(calls) == 0 {
-		return nil, errors.New(`name a statistic too, such as "mean(xA)" or "n()"`)
 	}
 	results := make([]table.Column, len(calls))
 	err = work.Each(ctx, len(calls), func(_ context.Context, i int) (err error) {
@@ -62,6 +63,9 @@ func summarise(t *table.Table, groups [][]int, statistic, column string) (table.
 			results[i] = float64(len(rows))
 		}
 		return table.Numbers("", table.Int, results), nil
+	}
+	if column == "" {
+		return table.Column{}, fmt.Errorf(`%s() needs a column, as in "mean(xA)"; "n()" counts rows`, statistic)
 	}
 	c, err := t.Column(column)
 	if err != nil {

@@ -66,7 +66,7 @@ func (t *Table) joinKeys(other *Table, keys []string) ([]string, error) {
 	if _, err := other.named(keys); err != nil {
 		return nil, fmt.Errorf("in the second table, %w", err)
 	}
-	if !slices.Contains(keys, Subject) || slices.Contains(keys, Source) {
+	if !slices.Contains(keys, Subject) || slices.Contains(keys, Source) || min(t.Len(), other.Len()) == 0 {
 		return keys, nil
 	}
 	keys = slices.Clone(keys)

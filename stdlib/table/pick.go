@@ -44,6 +44,9 @@ func (t *Table) Rename(from, to string) (*Table, error) {
 	if err != nil || from == to {
 		return t, err
 	}
+	if to == "" {
+		return nil, errNoName
+	}
 	if err := t.canLose(from); err != nil {
 		return nil, err
 	}

@@ -7,10 +7,12 @@ import (
 	"slices"
 )
 
+var errNoName = errors.New("a column needs a name")
+
 // FromSlice returns a column with a copy of any slice or array of numbers, bools or strings.
 func FromSlice(name string, values any) (Column, error) {
 	if name == "" {
-		return Column{}, errors.New("a column needs a name")
+		return Column{}, errNoName
 	}
 	switch v := values.(type) {
 	case []float64:

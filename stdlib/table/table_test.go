@@ -175,6 +175,7 @@ func TestJoin(t *testing.T) {
 	_, err = run("a", 1).Join(run("b", 2))
 	wantError(t, err, "different subjects")
 	wantColumn(t, must(run("a", 1).Join(run("b", 2), Subject)), "x_2", "2")
+	wantColumn(t, must(run("a", 1, 2).Join(must(run("a", 1).Head(0)))), "x_2", ",")
 	_, err = ages.Join(two)
 	wantError(t, err, "several rows for subject 1")
 	_, err = two.Join(run("c", 9), "x")

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/silicus-lab/silicus/stdlib/table"
@@ -35,6 +36,21 @@ func FuzzJSON(f *testing.F) {
 }
 func FuzzXLSX(f *testing.F)    { fuzzFormat(f, ".xlsx") }
 func FuzzParquet(f *testing.F) { fuzzFormat(f, ".parquet") }
+
+// FuzzSheet changes the XML inside a workbook, which changes to the archive rarely reach.
+func FuzzSheet(f *testing.F) {
+	var book bytes.Buffer
+	if err := Write(f.Context(), &book, must(table.New(table.Bools("a", []bool{true}))), ".xlsx"); err != nil {
+		f.Fatal(err)
+	}
+	f.Add(`<row r="1"><c r="A1" t="str"><v>a</v></c><c r="C1" t="str"><v>1,5</v></c></row><row r="3"><c t="b"><v>1</v></c><c s="1"><v>2.5</v></c></row>`)
+	f.Fuzz(func(t *testing.T, rows string) {
+		file := withSheet(book.Bytes(), func([]byte) []byte { return []byte("<worksheet><sheetData>" + rows + sheetEnd) })
+		if _, err := Read(t.Context(), file, "f.xlsx", Options{}); err != nil && strings.Contains(err.Error(), "runtime error") {
+			t.Error(err)
+		}
+	})
+}
 
 func FuzzStata(f *testing.F) {
 	var seeds []string

@@ -72,17 +72,24 @@ func TestParquetPagesCannotClaimAnySize(t *testing.T) {
 	}
 }
 
-func TestASheetThatBreaksOffIsRefused(t *testing.T) {
-	whole := written(t, study(), ".xlsx")
-	var cut bytes.Buffer
-	archive := zip.NewWriter(&cut)
-	for _, member := range must(zip.NewReader(bytes.NewReader(whole), int64(len(whole)))).File {
+// withSheet returns a workbook whose first sheet has been changed.
+func withSheet(book []byte, change func(xml []byte) []byte) []byte {
+	var changed bytes.Buffer
+	archive := zip.NewWriter(&changed)
+	for _, member := range must(zip.NewReader(bytes.NewReader(book), int64(len(book)))).File {
 		text := must(io.ReadAll(must(member.Open())))
-		text, _, _ = bytes.Cut(text, []byte(`<row r="7"><c r="A7" t="inlineStr"><is><t xml:space="preserve">panel`))
-		must(must(archive.Create(member.Name)).Write(text))
+		if member.Name == "xl/worksheets/sheet1.xml" {
+			text = change(text)
+		}
+		must(must(archive.CreateHeader(&zip.FileHeader{Name: member.Name})).Write(text))
 	}
 	archive.Close()
-	_, err := Read(t.Context(), cut.Bytes(), "f.xlsx", Options{})
+	return changed.Bytes()
+}
+
+func TestASheetThatBreaksOffIsRefused(t *testing.T) {
+	cut := withSheet(written(t, study(), ".xlsx"), func(xml []byte) []byte { return xml[:bytes.Index(xml, []byte(`<row r="7">`))] })
+	_, err := Read(t.Context(), cut, "f.xlsx", Options{})
 	wantError(t, err, "cut short")
 }
 
