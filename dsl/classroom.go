@@ -1,7 +1,6 @@
 package dsl
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"net/url"
@@ -64,16 +63,6 @@ func init() {
 	})
 }
 
-// untilInterrupt returns a context that the user's next interrupt ends in place of the cell.
-func (c *cell) untilInterrupt() (context.Context, func()) {
-	if host, ok := c.host.(interface {
-		Catch() (context.Context, func())
-	}); ok {
-		return host.Catch()
-	}
-	return c.ctx, func() {}
-}
-
 func onlySeed(options []Option) error {
 	for _, o := range options {
 		if o.name != "seed" {
@@ -87,7 +76,7 @@ func (c *cell) playAlone(game lab.Game, options []Option) (*table.Table, error) 
 	if err := onlySeed(options); err != nil {
 		return nil, err
 	}
-	ctx, release := c.untilInterrupt()
+	ctx, release := c.host.Catch()
 	defer release()
 	return classroom.Solo(ctx, game, seedOf(options), classroom.Terminal{
 		Show: func(text string) { c.host.Display("", Bundle{"text/plain": text}) }, Ask: c.host.Input,
@@ -152,7 +141,7 @@ func (l lesson) hold(c *cell, class *classroom.Class) error {
 	if last := lingering.Swap(nil); last != nil {
 		last.Close()
 	}
-	ctx, release := c.untilInterrupt()
+	ctx, release := c.host.Catch()
 	defer release()
 	server, err := class.Listen(l.address)
 	if err != nil {

@@ -56,21 +56,22 @@ func main() {
 // teach runs the class's cell, and returns once it has shown the link.
 func teach(silicus, dir string) (teacher *exec.Cmd, link string, err error) {
 	teacher = exec.Command(silicus, "run", "class.go")
-	teacher.Dir, teacher.Stderr = dir, os.Stderr
-	out, err := teacher.StdoutPipe()
+	teacher.Dir = dir
+	out, err := teacher.StderrPipe()
 	if err == nil {
 		err = teacher.Start()
 	}
 	if err != nil {
 		return nil, "", err
 	}
-	for lines := bufio.NewScanner(out); lines.Scan(); {
+	var said []string
+	for lines := bufio.NewScanner(out); lines.Scan(); said = append(said, lines.Text()) {
 		if link, ok := strings.CutPrefix(lines.Text(), "Join at "); ok {
 			go func() { _, _ = io.Copy(io.Discard, out) }()
 			return teacher, link, nil
 		}
 	}
-	return nil, "", errors.Join(errors.New("the cell showed no link"), teacher.Wait())
+	return nil, "", errors.Join(fmt.Errorf("the cell showed no link: %q", said), teacher.Wait())
 }
 
 func (t trial) run(silicus, dir string) error {
