@@ -88,7 +88,7 @@ func (s *server) collectStale() {
 		select {
 		case m := <-s.Shell:
 			s.stale = append(s.stale, m)
-		case <-time.After(40 * time.Millisecond):
+		case <-time.After(25 * time.Millisecond):
 			return
 		}
 	}
