@@ -1,6 +1,7 @@
 package assist
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -218,4 +219,16 @@ func FuzzAnyText(f *testing.F) {
 			}
 		}
 	})
+}
+
+func BenchmarkComplete(b *testing.B) {
+	s := notebook(b).Session()
+	for _, lines := range []int{10, 100, 1000} {
+		b.Run(fmt.Sprint(lines, " lines"), func(b *testing.B) {
+			src := strings.Repeat("t = stack(t, play(portfolio(rounds(n)), subjects(n, da(x, math.Sqrt(x)))))\n", lines) + "describe(st"
+			for b.Loop() {
+				Complete(s, src, len(src))
+			}
+		})
+	}
 }

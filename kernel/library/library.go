@@ -2,7 +2,6 @@ package library
 
 import (
 	"embed"
-	"fmt"
 	"go/ast"
 	"go/constant"
 	"go/parser"
@@ -55,7 +54,7 @@ func New(fset *token.FileSet, words []Word) *Library {
 // but belong to another package, for which there is [Library.Source].
 func (l *Library) Import(path string) (*types.Package, error) {
 	if !importable(path) {
-		return nil, fmt.Errorf("package %s is not built in; cells can use gonum and most of the standard library", path)
+		return nil, notBuiltIn(path)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -113,6 +113,13 @@ func TestOnlyWholePackagesCanBeImported(t *testing.T) {
 	}
 }
 
+func TestAWrongPathSuggestsTheRightOne(t *testing.T) {
+	_, err := New(token.NewFileSet(), nil).Import("github.com/gonum/plot")
+	if err == nil || !strings.Contains(err.Error(), "did you mean gonum.org/v1/plot?") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func BenchmarkImport(b *testing.B) {
 	for _, name := range []string{"fmt", "slices", "stat", "plotter", "http"} {
 		b.Run(name, func(b *testing.B) {

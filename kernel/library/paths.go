@@ -1,6 +1,7 @@
 package library
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -39,3 +40,10 @@ func PathOf(name string) (path string, ok bool) {
 
 // PackageNames lists, in order, the names that [PathOf] knows.
 func PackageNames() []string { return slices.Sorted(maps.Keys(pathsByName())) }
+
+func notBuiltIn(importPath string) error {
+	if name := path.Base(importPath); pathsByName()[name] != "" {
+		return fmt.Errorf("package %s is not built in; did you mean %s? It needs no import", importPath, pathsByName()[name])
+	}
+	return fmt.Errorf(`package %s is not built in, and cells cannot add packages; type import " and press Tab to see those that are`, importPath)
+}

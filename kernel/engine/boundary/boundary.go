@@ -90,6 +90,9 @@ func (b *Boundary) Function(path, name string, f reflect.Value) Function {
 	if remedy, ok := refused[qualified]; ok {
 		box.Refuse("%s; %s", qualified, remedy)
 	}
+	if path == "runtime" && strings.Contains(name, "Profile") {
+		box.Refuse("%s would profile the interpreter; time the code with time.Now and time.Since", qualified)
+	}
 	if replacement, ok := b.replacements()[qualified]; ok {
 		return Word(reflect.ValueOf(replacement))
 	}
