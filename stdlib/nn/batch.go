@@ -58,11 +58,12 @@ func (q *queue) next() []turn {
 // A room is the most that a model takes at once.
 type room struct{ rows, games, rounds int }
 
-// cachedRows is how many decisions keep a layer's work within a core's own cache.
-const cachedRows = 240
+// A batch is kept small, so that a layer's work stays within a core's own cache,
+// but has enough games that one round of them fills the tiles of a product.
+const usualGames, usualRows, mostRows = 12, 120, MaxRounds
 
 func roomFor(games int, e extent) room {
-	rows := max(min(games*e.longest, cachedRows), e.longest)
+	rows := min(games*e.longest, max(usualGames*e.longest, usualRows), mostRows)
 	return room{rows, min(games, rows), e.longest}
 }
 

@@ -32,6 +32,7 @@ type regression struct {
 
 const (
 	interceptPenalty = 1e-6 // keeps the intercept finite when everybody chose alike
+	pendingRows      = 240  // few enough for float32 to add up
 	newtonSteps      = 500  // at most
 	usualSteps       = 8    // for the progress bar
 	converged        = 1e-9 // the gain that a further step promises, relative to the loss
@@ -43,7 +44,7 @@ func newRegression(data *Data, classWeights [2]float64, prior []float64) *regres
 	size := len(prior)
 	r := &regression{
 		data, classWeights, make([]float64, size), prior,
-		make([]float64, size), mat.NewSymDense(size, nil), vec.New(cachedRows, size), vec.New(size, size),
+		make([]float64, size), mat.NewSymDense(size, nil), vec.New(pendingRows, size), vec.New(size, size),
 	}
 	n := 0
 	for i := range data.decisions {

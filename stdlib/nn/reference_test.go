@@ -62,7 +62,7 @@ func TestAgainstPyTorchAndScikitLearn(t *testing.T) {
 			if r.Config.Kind != Logistic {
 				r.replaceWeights(t, net)
 				compare("before training", r.Before, 1e-6)
-				for k, g := range newProbe(t, net, data, 1, cachedRows).gradients() {
+				for k, g := range newProbe(t, net, data, 1, usualRows).gradients() {
 					want := r.Gradients[k]
 					near(t, fmt.Sprint("the norm of gradient ", k), floats.Norm(g, 2), want[0], 2e-5*want[0])
 					near(t, fmt.Sprint("the projection of gradient ", k), floats.Dot(g, noise(3, len(g))), want[1], 2e-5*want[0])
