@@ -1,6 +1,7 @@
 package table
 
 import (
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -62,6 +63,12 @@ func Texts(name string, values []string) Column {
 	c := Column{Name: name, kind: Text, codes: make([]int32, len(values))}
 	seen := map[string]int32{}
 	for i, v := range values {
+		// Where the first values are nearly all different, the rest will be, and growing by steps would cost the most.
+		if i == 1024 && len(seen) > 1000 {
+			roomy := make(map[string]int32, len(values))
+			maps.Copy(roomy, seen)
+			seen, c.levels = roomy, slices.Grow(c.levels, len(values)-i)
+		}
 		code, ok := seen[v]
 		if !ok {
 			code = int32(len(c.levels))

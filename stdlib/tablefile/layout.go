@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -45,8 +46,8 @@ type layout struct {
 
 // findLayout tries each separator, and takes the one under which the rows best match the header's width.
 func findLayout(data []byte, usual byte) layout {
-	if line := data[:min(len(data), len("sep=;\n"))]; len(line) == len("sep=;\n") && bytes.EqualFold(line[:4], []byte("sep=")) && (line[5] == '\n' || line[5] == '\r') {
-		return layoutWith(data, line[4], 1)
+	if line := regexp.MustCompile(`^(?i)sep=([,;\t|:])[\r\n]`).FindSubmatch(data); line != nil { // as Excel reads it
+		return layoutWith(data, line[1][0], 1)
 	}
 	best := layoutWith(data, usual, 0)
 	for _, separator := range []byte{',', ';', '\t', '|'} {

@@ -79,6 +79,9 @@ func recode(c table.Column, change func(string) string) table.Column {
 	for i, level := range levels {
 		changed[i] = change(level)
 	}
+	if slices.Equal(changed, levels) {
+		return c
+	}
 	levels, merged := table.Texts("", changed).Levels()
 	if len(levels) < len(changed) {
 		codes = slices.Clone(codes)
