@@ -131,7 +131,8 @@ func (l *link) file(ctx context.Context, id sweepID, name string) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	return files.GetBytes(ctx, name)
+	// While GetBytes waits for a chunk, it heeds only the deadline.
+	return abandonable(ctx, func() ([]byte, error) { return files.GetBytes(ctx, name) }, func([]byte) {})
 }
 
 func (l *link) putFile(ctx context.Context, id sweepID, name string, content []byte) error {
@@ -163,6 +164,29 @@ func (l *link) unpack(ctx context.Context, id sweepID, msg jetstream.Msg) ([]byt
 		return l.file(ctx, id, name)
 	}
 	return msg.Data(), nil
+}
+
+// abandonable returns what call does, or gives up when ctx ends and passes the late value to discard.
+func abandonable[T any](ctx context.Context, call func() (T, error), discard func(T)) (value T, err error) {
+	type outcome struct {
+		value T
+		err   error
+	}
+	done := make(chan outcome)
+	go func() {
+		value, err := call()
+		select {
+		case done <- outcome{value, err}:
+		case <-ctx.Done():
+			discard(value)
+		}
+	}()
+	select {
+	case o := <-done:
+		return o.value, o.err
+	case <-ctx.Done():
+		return value, ctx.Err()
+	}
 }
 
 // pause waits, and reports whether ctx is still alive.

@@ -36,6 +36,31 @@ func TestJobsAndResultsLargerThanAMessage(t *testing.T) {
 	s.wantClean()
 }
 
+func TestADownloadEndsWithItsContextOrItsConnection(t *testing.T) {
+	s := newSite(t)
+	l, err := s.server.dial(t.Context(), testVersion)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer l.Conn().Close()
+	r := &runner{link: l, id: "stalled", Sweep: Sweep{Files: map[string][]byte{"data": {1}}}}
+	if _, err := r.open(t.Context(), nil); err != nil {
+		t.Fatal(err)
+	}
+	// With its chunks gone, the file never arrives.
+	chunks, err := l.Stream(t.Context(), "OBJ_"+r.id.name())
+	if err != nil || chunks.Purge(t.Context(), jetstream.WithPurgeSubject("$O.*.C.>")) != nil {
+		t.Fatal("cannot stall the file", err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	time.AfterFunc(beat, cancel)
+	_, cancelled := l.file(ctx, r.id, "data")
+	time.AfterFunc(beat, s.Kill)
+	if _, dropped := l.file(t.Context(), r.id, "data"); !errors.Is(cancelled, context.Canceled) || dropped == nil {
+		t.Error(cancelled, dropped)
+	}
+}
+
 func TestALongJobIsRunOnce(t *testing.T) {
 	s := newSite(t)
 	busy, idle := s.spawn(), s.spawn()

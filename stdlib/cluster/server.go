@@ -71,7 +71,7 @@ func (s Server) dial(ctx context.Context, version string, more ...nats.Option) (
 	if file := os.Getenv("NATS_CERT"); file != "" {
 		options = append(options, nats.ClientCert(file, os.Getenv("NATS_KEY")))
 	}
-	conn, err := connect(ctx, s.address, options)
+	conn, err := abandonable(ctx, func() (*nats.Conn, error) { return nats.Connect(s.address, options...) }, (*nats.Conn).Close)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), s.explain(err))
 	}
@@ -86,29 +86,6 @@ func (s Server) dial(ctx context.Context, version string, more ...nats.Option) (
 		return nil, cmp.Or(ctx.Err(), l.explain(err))
 	}
 	return l, nil
-}
-
-// connect is nats.Connect that gives up when ctx ends.
-func connect(ctx context.Context, address string, options []nats.Option) (*nats.Conn, error) {
-	type outcome struct {
-		conn *nats.Conn
-		err  error
-	}
-	done := make(chan outcome)
-	go func() {
-		conn, err := nats.Connect(address, options...)
-		select {
-		case done <- outcome{conn, err}:
-		case <-ctx.Done():
-			conn.Close()
-		}
-	}()
-	select {
-	case o := <-done:
-		return o.conn, o.err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 }
 
 // explain prefers a refusal by the server to the timeout that it caused.

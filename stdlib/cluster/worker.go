@@ -181,7 +181,7 @@ func (w *taker) do(ctx context.Context, id sweepID, msg jetstream.Msg) (result [
 	return w.Do(ctx, job, func(name string) ([]byte, error) {
 		content, err := w.file(ctx, id, name)
 		// An outage is not the job's failure.
-		for err != nil && !w.Conn().IsConnected() && pause(ctx, beat/8) {
+		for err != nil && (errors.Is(err, context.Canceled) || !w.Conn().IsConnected()) && pause(ctx, beat/8) {
 			content, err = w.file(ctx, id, name)
 		}
 		return content, err

@@ -4,6 +4,7 @@ package clustertest
 import (
 	"net"
 	"os/exec"
+	"sync"
 	"testing"
 	"time"
 
@@ -16,7 +17,7 @@ func Spawn(t testing.TB, cmd *exec.Cmd) (kill func()) {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	kill = func() { _, _ = cmd.Process.Kill(), cmd.Wait() } // it may have ended already
+	kill = sync.OnceFunc(func() { _, _ = cmd.Process.Kill(), cmd.Wait() }) // it may have ended already
 	t.Cleanup(kill)
 	return kill
 }
