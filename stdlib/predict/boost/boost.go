@@ -67,11 +67,11 @@ type Tree []Node
 func (t Tree) value(x []float32) float64 {
 	node := &t[0]
 	for node.Left != 0 {
-		next := node.Left
+		right := 0 // in this form the compiler needs no branch, which could not be predicted
 		if x[node.Input] > node.Cut {
-			next++
+			right = 1
 		}
-		node = &t[next]
+		node = &t[node.Left+right]
 	}
 	return node.Value
 }
@@ -142,9 +142,9 @@ func (f Forest) Predict(ctx context.Context, data nn.Data) ([]float64, error) {
 	parts := slices.Collect(slices.Chunk(rowsOf(data), rowsPerTask))
 	return chances, work.Each(work.WithProgress(ctx, nil), len(parts), func(_ context.Context, i int) error {
 		for _, row := range parts[i] {
-			odds := 0.0
+			odds, x := 0.0, inputsOf(data, row)
 			for _, tree := range f {
-				odds += tree.value(inputsOf(data, row))
+				odds += tree.value(x)
 			}
 			chances[row] = sigmoid(odds)
 		}

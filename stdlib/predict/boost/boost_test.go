@@ -91,3 +91,14 @@ func BenchmarkGrow(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkPredict(b *testing.B) {
+	data, _ := drawn(rand.New(rand.NewPCG(1, 2)), 20_000, 80)
+	forest, err := Grow(b.Context(), data, Settings{})
+	for err == nil && b.Loop() {
+		_, err = forest.Predict(b.Context(), data)
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+}
