@@ -29,9 +29,10 @@ type Options struct {
 
 // An Engine is the state of one notebook.
 type Engine struct {
-	session *cell.Session
-	machine *machine.Machine
-	linker  *lower.Linker
+	session  *cell.Session
+	machine  *machine.Machine
+	boundary *boundary.Boundary
+	linker   *lower.Linker
 }
 
 // A Result is what a cell leaves to display.
@@ -48,7 +49,8 @@ func New(options Options) *Engine {
 	m := machine.New(func(p *machine.Panic) {
 		fmt.Fprintln(os.Stderr, "a goroutine of an earlier cell failed:", panicError(p))
 	})
-	return &Engine{session: session, machine: m, linker: lower.NewLinker(session, m, boundary.New(m, session.Library(), options.Stdin))}
+	b := boundary.New(m, session.Library(), options.Stdin)
+	return &Engine{session: session, machine: m, boundary: b, linker: lower.NewLinker(session, m, b)}
 }
 
 type stderr struct{}
@@ -63,6 +65,7 @@ func (e *Engine) Session() *cell.Session { return e.session }
 // If ctx ends before the cell does, Run stops it and every goroutine of the notebook, and returns
 // within 200 ms. Otherwise the goroutines that the cell started go on.
 func (e *Engine) Run(ctx context.Context, name, src string) (Result, error) {
+	e.linker.Sweep()
 	c, err := e.session.Compile(name, src)
 	if failure, ok := errors.AsType[*cell.Error](err); ok {
 		return Result{}, newError(KindCompile, failure.Message, failure, func() cell.Position { return failure.Position })
@@ -81,7 +84,7 @@ func (e *Engine) Run(ctx context.Context, name, src string) (Result, error) {
 	var failure *Error
 	p := e.machine.Run(ctx, func() {
 		loaded.Run()
-		result, failure = outcome(c, loaded)
+		result, failure = e.outcome(c, loaded)
 	})
 	for _, f := range c.Commit(loaded.Value(c.Steps).(int)) {
 		loaded.Withdraw(f)
@@ -98,7 +101,7 @@ func (e *Engine) Run(ctx context.Context, name, src string) (Result, error) {
 }
 
 // outcome runs on the machine, because it calls the methods with which the notebook's types print.
-func outcome(c *cell.Cell, loaded *lower.Loaded) (result Result, failure *Error) {
+func (e *Engine) outcome(c *cell.Cell, loaded *lower.Loaded) (result Result, failure *Error) {
 	if c.Failure != nil {
 		if err, ok := loaded.Value(c.Failure).(error); ok {
 			site, _ := c.Locate(c.End)
@@ -106,7 +109,7 @@ func outcome(c *cell.Cell, loaded *lower.Loaded) (result Result, failure *Error)
 		}
 	}
 	for _, v := range c.Shown {
-		result.Values = append(result.Values, boundary.Printed(loaded.Value(v)))
+		result.Values = append(result.Values, boundary.Printed(e.boundary.Snapshot(loaded.Value(v))))
 	}
 	return result, nil
 }

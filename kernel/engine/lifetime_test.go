@@ -119,3 +119,11 @@ func BenchmarkRerun(b *testing.B) {
 		})
 	}
 }
+
+func TestLateBindingSurvivesManyReruns(t *testing.T) {
+	e := engine.New(engine.Options{})
+	mustRun(t, e, "type T struct{}\nfunc (T) n() int { return 0 }\nfunc f() int { return 0 }\nv := 0\nfunc sum() int { return T{}.n() + f() + v }")
+	for i := range 60 {
+		mustRun(t, e, fmt.Sprintf("func (T) n() int { return %d }\nfunc f() int { return %[1]d }\nv := %[1]d\nif sum() != 3*%[1]d { panic(sum()) }", i))
+	}
+}

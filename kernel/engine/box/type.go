@@ -53,11 +53,12 @@ func (t *Type) Methods() map[string]*Method {
 	return nil
 }
 
-// AddMethods extends the method set. Goroutines may be using the type meanwhile.
+// AddMethods extends the method set, and takes from it those that are nil. Goroutines may be using the type meanwhile.
 func (t *Type) AddMethods(added map[string]*Method) {
 	methods := map[string]*Method{}
 	maps.Copy(methods, t.Methods())
 	maps.Copy(methods, added)
+	maps.DeleteFunc(methods, func(_ string, m *Method) bool { return m == nil })
 	t.methods.Store(&methods)
 }
 

@@ -50,8 +50,8 @@ func (f *function) builtinInPlace(v *ssa.Call, name string) bool {
 
 func (f *function) appendInPlace(v *ssa.Call) bool {
 	list, more := v.Call.Args[0], v.Call.Args[1]
-	if slice, ok := more.(*ssa.Slice); ok && f.absorbed(slice) {
-		_, element := appended(arrayBehind(slice))
+	if array := arrayBehind(more); array != nil && appended(array) != nil {
+		element := appended(array)
 		if t := f.erasure(list); t.Elem() == t || t.Elem().Size() == 0 { // yaegi would take it for a list, or not see an overflow
 			f.guarded(v, func(a []reflect.Value) []reflect.Value {
 				return results(appendSlice(a[0], reflect.Append(reflect.Zero(t), a[1])))

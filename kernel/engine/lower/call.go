@@ -41,7 +41,11 @@ func (u *unit) compiled(f *ssa.Function) boundary.Function {
 	if obj.Pkg() == u.session.Library().Words() {
 		return boundary.Word(u.symbol(obj))
 	}
-	return u.boundary.Function(obj.Pkg().Path(), obj.Name(), u.symbol(obj))
+	compiled := u.boundary.Function(obj.Pkg().Path(), obj.Name(), u.symbol(obj))
+	if path := obj.Pkg().Path(); path == "fmt" || path == "log" {
+		return u.boundary.Printing(compiled)
+	}
+	return compiled
 }
 
 // host returns a function in the form in which compiled code calls it.
@@ -65,7 +69,11 @@ func (u *unit) invoker(method *types.Func) box.Func {
 			box.PanicNil()
 		}
 		if boxed, ok := box.Open(a[0].Interface()); ok {
-			return boxed.Type.Methods()[name].Call(boxed.Value(), a[1:]...)
+			method := boxed.Type.Methods()[name]
+			if method == nil {
+				box.Refuse("%s no longer has the method %s; run again the cell that made this value", boxed.Type.Name, name)
+			}
+			return method.Call(boxed.Value(), a[1:]...)
 		}
 		return compiled(a)
 	}
@@ -220,8 +228,7 @@ func (f *function) callLater(instr *ssa.Defer) {
 	if instr.DeferStack != nil {
 		frame = f.atom(instr.DeferStack)
 	}
-	builtin, isBuiltin := c.Value.(*ssa.Builtin)
-	if isBuiltin && builtin.Name() == "recover" { // it recovers for this function, as that returns
+	if builtinName(c) == "recover" { // it recovers for this function, as that returns
 		f.emit("%s(%s, offer)", f.native("deferRecover", m.DeferRecover), frame)
 		return
 	}
@@ -238,7 +245,7 @@ func (f *function) callLater(instr *ssa.Defer) {
 	for _, operand := range operands {
 		in = append(in, f.erasure(operand))
 	}
-	mayRecover := !isBuiltin && !isCompiled(c.StaticCallee())
+	mayRecover := mayCallNotebook(c)
 	push := reflect.MakeFunc(reflect.FuncOf(in, nil, false), func(a []reflect.Value) []reflect.Value {
 		a[0].Interface().(*machine.Frame).Defer(func() { do(a[1:]) }, mayRecover)
 		return nil

@@ -121,6 +121,11 @@ func (u *unit) attachMethods() {
 	u.described.Iterate(func(t types.Type, description any) {
 		if d := description.(weak.Pointer[box.Type]).Value(); d != nil && !d.Exact {
 			added := u.methods(t, func(f *types.Func) bool { return slices.Contains(u.cell.Attached, f) })
+			for _, f := range u.cell.Attached {
+				if u.cell.Program.MethodSets.MethodSet(t).Lookup(f.Pkg(), f.Name()) == nil { // it has moved to the pointer
+					added[f.Name()] = nil
+				}
+			}
 			u.additions = append(u.additions, func() { d.AddMethods(added) })
 		}
 	})

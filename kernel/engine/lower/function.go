@@ -27,11 +27,12 @@ type function struct {
 	block   *ssa.BasicBlock
 	depth   int // of the braces that are open
 	emitted map[*ssa.BasicBlock]bool
-	site    machine.Site            // of the current instruction
-	atoms   map[ssa.Value][]string  // a variable or constant for each value, and for each part of a tuple
-	inline  map[ssa.Value]string    // expressions that are evaluated where they are used
-	places  map[ssa.Value]string    // for a pointer, what it points to
-	updates map[ssa.Value][2]string // for a + b, a and the statement a += b
+	site    machine.Site             // of the current instruction
+	atoms   map[ssa.Value][]string   // a variable or constant for each value, and for each part of a tuple
+	inline  map[ssa.Value]string     // expressions that are evaluated where they are used
+	places  map[ssa.Value]string     // for a pointer, what it points to
+	updates map[ssa.Value][2]string  // for a + b, a and the statement a += b
+	folded  map[ssa.Instruction]bool // into the template of a slice
 	facts   map[fact][]finding
 }
 
@@ -49,6 +50,7 @@ func lowerFunction(u *unit, source *ssa.Function, name string) {
 		inline:  map[ssa.Value]string{},
 		places:  map[ssa.Value]string{},
 		updates: map[ssa.Value][2]string{},
+		folded:  map[ssa.Instruction]bool{},
 		facts:   map[fact][]finding{},
 	}
 	f.locate(source)
@@ -165,6 +167,9 @@ func (f *function) erasure(v ssa.Value) reflect.Type {
 	if fn, ok := v.(*ssa.Function); ok {
 		return f.eraser.Func(fn.Signature)
 	}
+	if array, ok := v.(*ssa.Alloc); ok && arrayBehind(array) != nil {
+		return f.sliceOf(array)
+	}
 	return f.erase(v.Type())
 }
 
@@ -240,12 +245,16 @@ func (f *function) list(values []ssa.Value) string {
 
 // constant exports a typed value, so that yaegi has no literal to give a type to.
 func (f *function) constant(c *ssa.Const) string {
-	t := f.erasure(c)
 	if c.Value == nil {
-		return f.zero(t)
+		return f.zero(f.erasure(c))
 	}
-	v := reflect.New(t).Elem()
+	return f.literal(f.constantValue(c).Interface())
+}
+
+func (f *function) constantValue(c *ssa.Const) reflect.Value {
+	v := reflect.New(f.erasure(c)).Elem()
 	switch {
+	case c.Value == nil:
 	case v.CanInt():
 		v.SetInt(c.Int64())
 	case v.CanUint():
@@ -262,7 +271,7 @@ func (f *function) constant(c *ssa.Const) string {
 	default:
 		v.SetString(constant.StringVal(c.Value))
 	}
-	return f.literal(v.Interface())
+	return v
 }
 
 func (u *unit) literal(x any) string {

@@ -12,7 +12,7 @@ import (
 )
 
 func (f *function) instruction(instr ssa.Instruction) {
-	if f.absorbed(instr) {
+	if array := arrayBehind(instr); array != nil && f.buildSlice(array, instr) {
 		return
 	}
 	switch instr := instr.(type) {

@@ -72,11 +72,14 @@ func (l *Loaded) Run() {
 func (l *Loaded) Value(v *types.Var) any { return l.slots[v].value.Interface() }
 
 // Withdraw gives a function's slot back to the one that it replaced.
-func (l *Loaded) Withdraw(f types.Object) { l.slots[f].value.Set(l.previous[f]) }
+func (l *Loaded) Withdraw(f types.Object) {
+	if previous, ok := l.previous[f]; ok {
+		l.slots[f].value.Set(previous)
+	}
+}
 
 // Load lowers a cell and installs its functions. After an error, which is a *Refusal, nothing has changed.
 func (l *Linker) Load(c *cell.Cell) (*Loaded, error) {
-	l.sweep()
 	u := newUnit(l, c)
 	if err := u.compile(); err != nil {
 		return nil, err
@@ -84,8 +87,9 @@ func (l *Linker) Load(c *cell.Cell) (*Loaded, error) {
 	return u.install(), nil
 }
 
-// sweep forgets, each time that the tables have doubled, what no later cell can refer to.
-func (l *Linker) sweep() {
+// Sweep forgets, each time that the tables have grown by half, what no later cell can refer to.
+// It is for between cells.
+func (l *Linker) Sweep() {
 	if len(l.slots)+l.described.Len() < l.sweepAt {
 		return
 	}

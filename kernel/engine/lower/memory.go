@@ -2,7 +2,6 @@ package lower
 
 import (
 	"fmt"
-	"go/constant"
 	"go/types"
 	"reflect"
 
@@ -26,35 +25,6 @@ func (u *unit) symbol(obj types.Object) reflect.Value {
 		box.Refuse("%s.%s is not built in; use another function of the package", obj.Pkg().Name(), obj.Name())
 	}
 	return value
-}
-
-// arrayBehind returns the array that go/ssa makes for a slice, if an instruction only serves to build that.
-func arrayBehind(instr ssa.Instruction) *ssa.Alloc {
-	switch instr := instr.(type) {
-	case *ssa.Alloc:
-		return instr
-	case *ssa.IndexAddr:
-		array, _ := instr.X.(*ssa.Alloc)
-		return array
-	case *ssa.Slice:
-		array, _ := instr.X.(*ssa.Alloc)
-		return array
-	case *ssa.Store:
-		if address, ok := instr.Addr.(*ssa.IndexAddr); ok {
-			return arrayBehind(address)
-		}
-	}
-	return nil
-}
-
-// absorbed reports whether another instruction does the work of this one.
-func (f *function) absorbed(instr ssa.Instruction) bool {
-	array := arrayBehind(instr)
-	if array == nil {
-		return false
-	}
-	call, _ := appended(array)
-	return call != nil || array.Comment == "makeslice" && instr == ssa.Instruction(array)
 }
 
 // isLarge reports whether a value is too large to be named in an expression: yaegi allocates room
@@ -100,10 +70,14 @@ func (f *function) address(pointer ssa.Value, place string) {
 }
 
 func (f *function) store(instr *ssa.Store) {
-	if field, ok := instr.Addr.(*ssa.FieldAddr); ok && pointee(field.X.Type()).Underlying().(*types.Struct).Field(field.Field).Name() == "_" {
+	if field, ok := instr.Addr.(*ssa.FieldAddr); ok && isBlank(field) {
 		return // == must not see it
 	}
 	f.assign(f.place(instr.Addr), f.expression(instr.Val), instr.Val)
+}
+
+func isBlank(field *ssa.FieldAddr) bool {
+	return pointee(field.X.Type()).Underlying().(*types.Struct).Field(field.Field).Name() == "_"
 }
 
 func (f *function) fieldAddress(v *ssa.FieldAddr) {
@@ -149,17 +123,6 @@ func (f *function) indexAddress(v *ssa.IndexAddr) {
 
 func (f *function) slice(v *ssa.Slice) {
 	to := f.erasure(v)
-	if array, ok := v.X.(*ssa.Alloc); ok {
-		if array.Comment == "makeslice" {
-			capacity := pointee(array.Type()).Underlying().(*types.Array).Len()
-			f.makeSlice(v, v.High, ssa.NewConst(constant.MakeInt64(capacity), types.Typ[types.Int]))
-			return
-		}
-		if v.Low == nil && v.High == nil && !f.isLarge(f.erasure(array).Elem()) {
-			f.define(v, "(*%s)[:]", f.atom(array))
-			return
-		}
-	}
 	bounds := [...]ssa.Value{v.Low, v.High, v.Max}
 	args := []ssa.Value{v.X}
 	var given [3]bool

@@ -30,15 +30,18 @@ func newPlan(f *ssa.Function) *plan {
 		p.chooseInlined(b)
 		for _, instr := range b.Instrs {
 			if call, ok := instr.(ssa.CallInstruction); ok {
-				builtin, isBuiltin := call.Common().Value.(*ssa.Builtin)
-				p.recovers = p.recovers || isBuiltin && builtin.Name() == "recover"
-				p.calls = p.calls || !isBuiltin && !isCompiled(call.Common().StaticCallee())
+				p.recovers = p.recovers || builtinName(call.Common()) == "recover"
+				p.calls = p.calls || mayCallNotebook(call.Common())
 			}
 		}
 	}
 	// A wrapper leaves the offer to recover to the method that it calls.
 	p.calls = p.calls && (f.Syntax() != nil || f.Synthetic == "package initializer")
 	return p
+}
+
+func mayCallNotebook(call *ssa.CallCommon) bool {
+	return builtinName(call) == "" && !isCompiled(call.StaticCallee())
 }
 
 func isCompiled(f *ssa.Function) bool {
@@ -166,12 +169,18 @@ func mayWrite(instr ssa.Instruction) bool {
 
 // lengthOf returns x if v is len(x), and otherwise nil.
 func lengthOf(v ssa.Value) ssa.Value {
-	if call, ok := v.(*ssa.Call); ok {
-		if builtin, ok := call.Call.Value.(*ssa.Builtin); ok && builtin.Name() == "len" {
-			return call.Call.Args[0]
-		}
+	if call, ok := v.(*ssa.Call); ok && builtinName(call.Common()) == "len" {
+		return call.Call.Args[0]
 	}
 	return nil
+}
+
+// builtinName returns the name of the function that is called, if that is built in, and otherwise "".
+func builtinName(call *ssa.CallCommon) string {
+	if builtin, ok := call.Value.(*ssa.Builtin); ok {
+		return builtin.Name()
+	}
+	return ""
 }
 
 func isNil(v ssa.Value) bool {
@@ -190,22 +199,4 @@ func onlyAccessed(pointer ssa.Value) bool {
 		}
 		return true
 	})
-}
-
-// appended returns the call, if the array only carries one value to append.
-func appended(array *ssa.Alloc) (call *ssa.Call, element ssa.Value) {
-	users := *array.Referrers()
-	if array.Comment != "varargs" || len(users) != 2 {
-		return nil, nil
-	}
-	address, slice := users[0].(*ssa.IndexAddr), users[1].(*ssa.Slice)
-	if len(*slice.Referrers()) != 1 {
-		return nil, nil
-	}
-	if call, ok := (*slice.Referrers())[0].(*ssa.Call); ok {
-		if builtin, ok := call.Call.Value.(*ssa.Builtin); ok && builtin.Name() == "append" {
-			return call, (*address.Referrers())[0].(*ssa.Store).Val
-		}
-	}
-	return nil, nil
 }

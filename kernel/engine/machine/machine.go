@@ -23,6 +23,7 @@ type Machine struct {
 	era   atomic.Pointer[era]
 	maps  sync.Mutex
 
+	isShared   atomic.Bool
 	protected  atomic.Int64 // the calls under way that have deferred calls
 	deep, full atomic.Bool  // the watchdog has doubts about a stack, or the heap
 	polls      atomic.Uint32
@@ -48,14 +49,15 @@ type era struct {
 
 // A run is one cell's time on the machine.
 type run struct {
-	ended     bool
+	ended     bool // its main goroutine has
+	over      bool // Run has returned
 	panic     *Panic
 	unwinding atomic.Int64 // panics whose deferred calls are running
 }
 
 // New returns an idle machine, which tells stray of panics that no cell is left to report.
 func New(stray func(*Panic)) *Machine {
-	m := &Machine{stray: stray, offers: map[string]*Frame{}, run: &run{ended: true}}
+	m := &Machine{stray: stray, offers: map[string]*Frame{}, run: &run{ended: true, over: true}}
 	m.era.Store(newEra())
 	return m
 }
@@ -79,6 +81,7 @@ func (m *Machine) Run(ctx context.Context, main func()) *Panic {
 	m.start(main, func(p *Panic) {
 		m.mu.Lock()
 		defer m.mu.Unlock()
+		p.settle()
 		r.ended, r.panic = true, p
 		close(done)
 	})
@@ -99,7 +102,8 @@ func (m *Machine) Run(ctx context.Context, main func()) *Panic {
 
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.run = &run{ended: true}
+	r.ended, r.over = true, true
+	m.publish()
 	cause := e.cause.Load()
 	switch {
 	case cause == nil:
@@ -146,7 +150,7 @@ func (m *Machine) Go(f func()) {
 // failRun stops the machine if r is still running.
 func (m *Machine) failRun(r *run, p *Panic) {
 	m.mu.Lock()
-	current := m.run == r && (!r.ended || r.unwinding.Load() > 0)
+	current := !r.over && (!r.ended || r.unwinding.Load() > 0)
 	m.mu.Unlock()
 	if current {
 		m.stop(p)
@@ -177,7 +181,9 @@ func (m *Machine) start(f func(), finish func(*Panic)) {
 			e.notify()
 		}()
 		debug.SetPanicOnFault(true) // a data race can tear a slice or an interface
-		p = try(f)
+		if e.cause.Load() == nil {
+			p = try(f)
+		}
 	}()
 }
 
@@ -191,11 +197,16 @@ func (e *era) notify() {
 // stop ends the era, unless something else has.
 func (m *Machine) stop(cause *Panic) {
 	m.mu.Lock()
-	defer m.mu.Unlock()
-	if e := m.era.Load(); e.cause.CompareAndSwap(nil, cause) {
+	e := m.era.Load()
+	first, idle := e.cause.CompareAndSwap(nil, cause), m.run.over
+	if first {
 		e.over.Store(cause.Kind != Interrupt)
 		close(e.stopped)
 		m.publish()
+	}
+	m.mu.Unlock()
+	if first && idle {
+		m.stray(cause)
 	}
 }
 
@@ -207,12 +218,16 @@ func (m *Machine) Share() {
 	m.publish()
 }
 
+// Shared reports whether more than one goroutine may be running.
+func (m *Machine) Shared() bool { return m.isShared.Load() }
+
 // publish sets the flags that lowered code reads. The caller holds mu.
 func (m *Machine) publish() {
 	e := m.era.Load()
 	m.offered.Store(len(m.offers) > 0)
 	m.alarm.set(e.cause.Load() != nil || len(m.offers) > 0 || m.deep.Load() || m.full.Load())
-	m.shared.set(m.alwaysShare || e.live > 1 || e.live == 1 && m.run.ended)
+	m.isShared.Store(m.alwaysShare || e.live > 1 || e.live == 1 && m.run.ended)
+	m.shared.set(m.isShared.Load())
 }
 
 // Poll answers the alarm. It panics if the goroutine must stop.

@@ -98,9 +98,9 @@ func (m *Machine) Foreign(site Site, f box.Func) box.Func {
 	})
 }
 
-// unwindLimit is the number of Go frames beyond which a panic is too slow: yaegi recovers and panics
-// again in each of its calls, which takes time in the square of the depth.
-const unwindLimit = 1000
+// yaegi recovers and panics again in each of its calls, which takes time in the square of the depth.
+// So beyond unwindLimit Go frames a panic unwinds only if it may be recovered, and beyond recoverLimit never.
+const unwindLimit, recoverLimit = 1000, 25_000
 
 // throw panics. Where that would take too long or end the process, it stops the machine and ends the goroutine.
 func (m *Machine) throw(p *Panic) {
@@ -110,7 +110,7 @@ func (m *Machine) throw(p *Panic) {
 	frames := make([]uintptr, unwindLimit)
 	frames = frames[:runtime.Callers(0, frames)]
 	switch deep := len(frames) == unwindLimit; {
-	case deep && p.Kind == Ordinary && m.protected.Load() > 0, !deep && isCaught(frames):
+	case deep && p.Kind == Ordinary && m.protected.Load() > 0 && (isCaught(frames) || !deeperThan(recoverLimit)), !deep && isCaught(frames):
 		panic(p)
 	case p.Kind == Ordinary:
 		m.mu.Lock()

@@ -39,17 +39,20 @@ func (m *Machine) watch() {
 	}
 }
 
+// readMemory counts the stacks in the heap too, for goroutines can be started without end.
 func readMemory() (stacks, heap uint64) {
 	samples := []metrics.Sample{{Name: "/memory/classes/heap/stacks:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
 	metrics.Read(samples)
-	return samples[0].Value.Uint64(), samples[1].Value.Uint64()
+	return samples[0].Value.Uint64(), samples[0].Value.Uint64() + samples[1].Value.Uint64()
 }
 
 func (m *Machine) checkStack(site Site) {
-	if m.deep.Load() && m.polls.Add(1)%pollsPerMeasure == 0 && runtime.Callers(frameLimit, make([]uintptr, 1)) > 0 {
+	if m.deep.Load() && m.polls.Add(1)%pollsPerMeasure == 0 && deeperThan(frameLimit) {
 		m.throw(&Panic{Kind: Fatal, Site: site, Value: "the recursion is too deep; check that the function has a case in which it stops calling itself"})
 	}
 }
+
+func deeperThan(frames int) bool { return runtime.Callers(frames, make([]uintptr, 1)) > 0 }
 
 func (m *Machine) checkHeap(site Site) {
 	if !m.full.CompareAndSwap(true, false) {
@@ -58,7 +61,7 @@ func (m *Machine) checkHeap(site Site) {
 	runtime.GC()
 	// Short of the limit but near it, each further step would cost a collection.
 	if _, heap := readMemory(); heap > m.heapLimit.Load()-headroom/2 && m.heapLimit.Load() > 0 {
-		m.throw(&Panic{Kind: Fatal, Site: site, Value: outOfMemory("look for a loop that grows a slice, map or string without end")})
+		m.throw(&Panic{Kind: Fatal, Site: site, Value: outOfMemory("look for a loop that adds elements, text or goroutines without end")})
 	}
 }
 
