@@ -3,12 +3,12 @@ package machine
 import (
 	"fmt"
 	"math"
-	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
-	"sync"
 	"time"
+
+	"github.com/silicus-lab/silicus/internal/memory"
 )
 
 const (
@@ -78,29 +78,10 @@ func outOfMemory(detail string) string {
 }
 
 // memoryLimit returns how many bytes the notebook's values may take: GOMEMLIMIT if that is set,
-// and otherwise 2 GiB, or on Linux a quarter of the machine or container if that is less.
+// and otherwise 2 GiB, or a quarter of the machine or container if that is less.
 func memoryLimit() uint64 {
 	if limit := debug.SetMemoryLimit(-1); limit != math.MaxInt64 {
 		return uint64(limit)
 	}
-	return defaultLimit()
+	return min(2<<30, uint64(memory.Total()/4))
 }
-
-var defaultLimit = sync.OnceValue(func() uint64 {
-	limit := uint64(2 << 30)
-	for _, source := range []struct {
-		path, format string
-		unit         uint64
-	}{
-		{"/proc/meminfo", "MemTotal: %d", 1024},
-		{"/sys/fs/cgroup/memory.max", "%d", 1},
-		{"/sys/fs/cgroup/memory/memory.limit_in_bytes", "%d", 1},
-	} {
-		text, _ := os.ReadFile(source.path)
-		var size uint64
-		if _, err := fmt.Sscanf(string(text), source.format, &size); err == nil {
-			limit = min(limit, size*source.unit/4)
-		}
-	}
-	return limit
-})
