@@ -56,7 +56,7 @@ func (p *place) caution(node ast.Node, above []ast.Node) string {
 func (p *place) meantElements(loop *ast.RangeStmt) bool {
 	key, named := loop.Key.(*ast.Ident)
 	_, overSlice := p.typeOf(loop.X).Underlying().(*types.Slice)
-	if !named || !overSlice || loop.Value != nil || strings.Contains("ijk_", key.Name) {
+	if !named || !overSlice || loop.Value != nil || slices.Contains([]string{"i", "j", "k", "_"}, key.Name) {
 		return false
 	}
 	_, listed := loop.X.(*ast.CompositeLit)

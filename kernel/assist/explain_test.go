@@ -160,7 +160,7 @@ var mistakes = []struct{ src, want string }{
 	{"t[1:5]", "a table takes no square brackets; get rows with t.Head(n) or t.Where"},
 	{"where(t)", "where is a method; write t.Where(...)"},
 	{"max(xs)", "min and max take single values; for a slice, write slices.Min(xs) or slices.Max(xs)"},
-	{"round(x, 2)", `Go has no round; use fmt.Printf("%.2f", x) to print two decimals, or scalar.Round(x, 2)`},
+	{"round(x, 2)", `Go has no round; use fmt.Printf("%.2f", x) to print two decimals, or math.Round(x*100) / 100`},
 	{"stat.Mean([]int{1}, nil)", "stat.Mean wants a []float64 for x, and []int{1} is a []int; make it as []float64{...} from the start, or fill one in a loop with float64(x)"},
 	{"for x := range xs { x * 0.5 }", "x is a position in xs, not an element; write for _, x := range xs"},
 	{"if x > 0 & n > 0 { n++ }", "to join two conditions, write && in place of &"},

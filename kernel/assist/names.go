@@ -28,7 +28,7 @@ var equivalents = []struct{ names, instead string }{
 	{"length", "len(xs)"},
 	{"nrow ncol dim", "t.Len() for the rows of a table, and t.Columns() for its columns"},
 	{"seq linspace arange", "floats.Span(make([]float64, 11), 0, 1) for evenly spaced numbers"},
-	{"round", `fmt.Printf("%.2f", x) to print two decimals, or scalar.Round(x, 2)`},
+	{"round", `fmt.Printf("%.2f", x) to print two decimals, or math.Round(x*100) / 100`},
 	{"set", "the option seed(1), which every word that draws at random takes"},
 	{"Println Printf Sprintf", "it with its package, as in fmt.Println(x)"},
 	{"mean", "stat.Mean(xs, nil), or describe(t) for a table"},

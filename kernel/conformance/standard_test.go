@@ -48,7 +48,7 @@ func Example_genericsOfCompiledPackages() {
 	load := sync.OnceValue(func() *tally { fmt.Print("once "); return latest.Load() })
 	_, err := os.Open("absent")
 	missing, ok := errors.AsType[*fs.PathError](fmt.Errorf("reading: %w", err))
-	fmt.Println(load().n, *load(), rand.N(time.Duration(1)), missing.Op, ok, unique.Make(tally{1}) == unique.Make(tally{1}))
+	fmt.Println(load().n, *load(), rand.N(time.Duration(1)), missing.Op, ok, unique.Make(tally{3}) == unique.Make(*load()))
 	// Output:
 	// once 3 {3} 0s open true true
 }

@@ -40,7 +40,7 @@ var optional = map[string][]string{
 	"image.Image":     {"image.PalettedImage"},
 	"io.Reader":       {"io.WriterTo", "io.ByteReader"},
 	"io.Writer":       {"io.ReaderFrom", "io.StringWriter"},
-	"optimize.Method": {"optimize.Statuser"},
+	"optimize.Method": {"optimize.Statuser"}, //nolint:misspell // its name
 	"plot.Plotter":    {"plot.DataRanger", "plot.GlyphBoxer"},
 	"plotter.GridXYZ": {"interface{Min() float64; Max() float64}"},
 	"plotter.XYer":    {"plotter.XErrorer", "plotter.YErrorer"},
