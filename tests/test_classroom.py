@@ -1,0 +1,72 @@
+"""A class and one person, through Jupyter's client. The students are requests on loopback."""
+
+import json
+import re
+import urllib.request
+
+CLASS = 'class := play(portfolio(rounds(2)), classroom("week3", seats(3), listen("127.0.0.1:0")))\nclass.Len()'
+
+
+class Student:
+    def __init__(self, link, nickname):
+        self.link = link
+        self.browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor)
+        self.browser.open(link).close()
+        self.send("join", {"nickname": nickname})
+
+    def send(self, path, body=None):
+        data = body and json.dumps(body).encode()
+        with self.browser.open(urllib.request.Request(self.link + path, data, {"Content-Type": "application/json"})) as r:
+            self.state = json.load(r)
+        return self.state
+
+    def split(self, a):
+        self.send("answer", {"step": self.state["step"], "seen": self.state["seen"], "values": [a, 100 - a], "millis": 900})
+
+
+def displayed(nb, request, pattern, kind="text/plain"):
+    while True:
+        content = nb.next_output(request)["content"]
+        assert "evalue" not in content, content
+        if found := re.search(pattern, content.get("data", {}).get(kind, "")):
+            return found
+
+
+def test_a_class_outlives_a_crash_and_returns_on_an_interrupt(start, tmp_path):
+    nb = start()
+    request = nb.client.execute(CLASS)
+    displayed(nb, request, "^iVBOR", "image/png")
+    link = displayed(nb, request, r"Join at (\S+)")[1]
+    ann, bob = Student(link, "=1+1"), Student(link, "<b>Bob")
+    ann.split(10)
+    displayed(nb, request, "2 of 3 joined.*&lt;b&gt;Bob", "text/html")
+    nb.manager.shutdown_kernel(now=True)
+
+    nb = start()
+    request = nb.client.execute(CLASS)
+    assert displayed(nb, request, r"Join at (\S+)")[1] == link
+    ann.split(20)
+    bob.split(30)
+    nb.manager.interrupt_kernel()
+    outcome = nb.finish(request)
+    assert outcome.reply["status"] == "ok", outcome.error
+    assert "1 did not finish" in outcome.shown[0]["text/plain"] and outcome.shown[-1]["text/plain"] == "3"
+    assert [c["data"] for c in outcome.of("update_display_data")][-3:] == [{"text/plain": ""}] * 3
+    assert bob.send("state")["ended"] and "The coin gave you" in bob.state["result"][1]
+    nb.run('save("class.csv", class)')
+    assert ",=1+1" not in (tmp_path / "class.csv").read_text()
+
+    again = start()
+    assert "was played on" in again.run(CLASS).shown[0]["text/plain"]
+    assert again.run('fmt.Println(class.Floats("tA"), class.Strings("finished"))').printed == "[10 20 30] [true true false]\n"
+
+
+def test_one_person_plays_in_the_input_box_until_an_interrupt(nb):
+    request = nb.client.execute('mine := play(persuasion(), me())\nfmt.Println(mine.Strings("went"))', allow_stdin=True)
+    for line in ("go", "hmm", "don't go"):
+        nb.client.get_stdin_msg(timeout=60)
+        nb.client.input(line)
+    nb.client.get_stdin_msg(timeout=60)
+    nb.manager.interrupt_kernel()
+    assert nb.finish(request).printed == "[true false]\n"
+    assert "nobody can type" in nb.attempt("play(portfolio(), me())", allow_stdin=False).error
