@@ -133,7 +133,7 @@ func (p Prompt) String() string {
 }
 
 var heading = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*==+\s*(\pL[\pL\d _-]*?)\s*==+\s*(?:may hold( \{\S+\})*)?(.*)$`)
+	return regexp.MustCompile(strings.ReplaceAll(`^~*==+~*(\pL[\pL\d _-]*?)~*==+~*(?:may~hold(~\{\w+\})*)?(.*)$`, "~", `[\s\pZ]`))
 })
 
 // MaxPromptBytes is the largest prompt, which is several times what most models can read.

@@ -44,7 +44,7 @@ func TestASavedPromptReadsBackHoweverAnEditorKeptIt(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(saved)
 	for _, file := range []string{
 		saved, utf16, "\uFEFF" + saved, strings.ReplaceAll(saved, "\n", "\r\n"), strings.ReplaceAll(saved, "\n", "\r"),
-		"My prompt\n\n# a note\n" + saved + "\n\n", strings.ReplaceAll(saved, "== rules ==", "  ===Rules===  "),
+		"My prompt\n\n# a note\n" + saved + "\n\n", strings.ReplaceAll(saved, "== rules ==", "  ===\u00a0Rules===  "),
 	} {
 		read, err := ReadPrompt([]byte(file))
 		if err == nil {

@@ -2,7 +2,6 @@ package llm
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -73,18 +72,7 @@ func converse(ctx context.Context, q lab.Query, answer answerer) (store.Reply, *
 
 func (c *caller) draw(ctx context.Context, q lab.Query, index, sample int) (lab.Reply, lab.Usage, error) {
 	a := &account{caller: c, Entry: lab.Entry{Index: index}, name: "sample " + strconv.Itoa(sample)}
-	// Of equal queries, one goes to the provider while the others wait to find it in the store.
-	same, done := sha256.Sum256(fmt.Appendf(nil, "%q %q %d", q.System, q.Text, sample)), make(chan struct{})
-	for other, busy := c.drawing.LoadOrStore(same, done); busy; other, busy = c.drawing.LoadOrStore(same, done) {
-		select {
-		case <-other.(chan struct{}):
-		case <-ctx.Done():
-			return lab.Reply{}, a.Usage, context.Cause(ctx)
-		}
-	}
-	defer close(done)
-	defer c.drawing.Delete(same)
-
+	defer a.release()
 	stored, rejected, err := converse(ctx, q, a.answer)
 	if err == nil {
 		err = a.record(rejected.failure("", 0, "the question "+strconv.Quote(lab.Excerpt(q.Text, 60))))

@@ -16,10 +16,11 @@ import (
 	"github.com/silicus-lab/silicus/stdlib/store"
 )
 
-// The retry policy. Waits double, and only failures since the model's last success count against a call.
+// The limits of the retry policy. See [retries].
 const (
-	flakyTries  = 6
-	busyTries   = 10 // enough to outlast a limit by the minute
+	flakyStreak = 6
+	flakyInAll  = 20
+	busyStreak  = 10 // enough to outlast a limit by the minute
 	longestStep = 60 // in first waits
 	longestWait = 5 * time.Minute
 	grace       = 5 * time.Second // for calls in flight when another stops the run, since they will be billed
@@ -74,21 +75,27 @@ func (c *caller) call(request provider.Request) (store.Call, []byte, error) {
 	if err := c.ready(); err != nil {
 		return store.Call{}, nil, c.stop(err)
 	}
-	for tries, since := 1, time.Now(); ; tries++ {
-		call, sent, again, err := c.try(request, &tries, since)
+	for r := (retries{since: time.Now()}); ; {
+		call, sent, again, err := c.try(request, &r)
 		if again == 0 {
 			return call, sent, err
 		}
-		since = time.Now()
 		if err := sleep(c.starting, again); err != nil {
 			return call, nil, err
 		}
 	}
 }
 
+// retries counts the failures of one call.
+type retries struct {
+	streak int       // since the model's last success
+	flaky  int       // in all
+	since  time.Time // of the last
+}
+
 // try makes one attempt, and says how long to wait if another should follow. It stops
 // the run before it gives up its place, so that no call slips in after a fatal one.
-func (c *caller) try(request provider.Request, tries *int, since time.Time) (_ store.Call, sent []byte, again time.Duration, _ error) {
+func (c *caller) try(request provider.Request, r *retries) (_ store.Call, sent []byte, again time.Duration, _ error) {
 	ticket, err := c.gate.enter(c.starting)
 	if err != nil {
 		return store.Call{}, nil, 0, err
@@ -99,28 +106,37 @@ func (c *caller) try(request provider.Request, tries *int, since time.Time) (_ s
 		c.gate.succeed()
 		return call, sent, 0, nil
 	}
+	if again, err = c.afterFailure(err, ticket, r); err != nil {
+		err = c.stop(err)
+	}
+	return call, nil, again, err
+}
+
+// afterFailure is the retry policy. It gives the time to wait, or the error that stops the run.
+func (c *caller) afterFailure(err error, ticket int, r *retries) (time.Duration, error) {
 	failure, ok := errors.AsType[*provider.Error](err)
 	if !ok || failure.Kind == provider.Fatal || failure.Kind == provider.Unreachable && !c.gate.workedSince(time.Now().Add(-time.Minute)) {
-		return call, nil, 0, c.stop(err)
+		return 0, err
 	}
-	limit := flakyTries
-	if failure.Kind == provider.Busy {
-		limit = busyTries
-		if c.gate.workedSince(since) {
-			*tries = 1
-		}
+	if c.gate.workedSince(r.since) {
+		r.streak = 0
+	}
+	r.streak, r.since = r.streak+1, time.Now()
+	limit := busyStreak
+	if failure.Kind != provider.Busy || failure.Charged {
+		limit, r.flaky = flakyStreak, r.flaky+1
 	}
 	switch {
 	case failure.Wait > longestWait:
-		return call, nil, 0, c.stop(fmt.Errorf("%w, and asks to be left for %v; every reply so far is stored, so run again then", err, failure.Wait.Round(time.Second)))
-	case *tries >= limit:
-		return call, nil, 0, c.stop(fmt.Errorf("%w, %d times in a row; every reply so far is stored, so run again later", err, *tries))
+		return 0, fmt.Errorf("%w, and asks to be left for %v; every reply so far is stored, so run again then", err, failure.Wait.Round(time.Second))
+	case r.streak >= limit || r.flaky >= flakyInAll:
+		return 0, fmt.Errorf("%w, %d times in a row; every reply so far is stored, so run again later", err, max(r.streak, r.flaky))
 	case failure.Kind == provider.Busy || failure.Wait > 0:
 		c.gate.slowDown(ticket, failure.Wait)
 	}
 	c.run.Ledger.Wait("retrying, since " + err.Error())
-	backoff := firstWait * time.Duration(min(1<<(*tries-1), longestStep))
-	return call, nil, cmp.Or(failure.Wait, backoff-rand.N(backoff/4)), nil
+	backoff := firstWait * time.Duration(min(1<<(max(r.streak, r.flaky)-1), longestStep))
+	return cmp.Or(failure.Wait, backoff-rand.N(backoff/4)), nil
 }
 
 // pay makes one call within the budget.

@@ -31,12 +31,28 @@ func TestPassingErrorsAreRetriedWithTheSameRequest(t *testing.T) {
 
 func TestRetriesAreBoundedForEveryProvider(t *testing.T) {
 	for _, name := range provider.Names() {
-		for status, calls := range map[int]int{500: flakyTries, 429: busyTries} {
+		for status, calls := range map[int]int{500: flakyStreak, 429: busyStreak} {
 			r := newRig(t, func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Status: status} })
 			r.Model = name + "/test"
 			_ = r.fails(rounds(1), 1, "times in a row")
 			same(t, r.server.Calls(), calls)
 		}
+	}
+}
+
+func TestACallOutlastsItsFailuresWhileOthersSucceed(t *testing.T) {
+	r := newRig(t, nil)
+	c := must(must(New(r.Settings)).caller(t.Context(), new(r.run())))
+	for kind, want := range map[provider.Kind]int{provider.Flaky: flakyInAll - 1, provider.Busy: 100} {
+		var count retries
+		survived := 0
+		for ; survived < 100; survived++ {
+			c.gate.lastSuccess = time.Now().Add(time.Hour)
+			if _, err := c.afterFailure(&provider.Error{Kind: kind}, 0, &count); err != nil {
+				break
+			}
+		}
+		same(t, survived, want)
 	}
 }
 

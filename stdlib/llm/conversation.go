@@ -142,6 +142,14 @@ type account struct {
 	lab.Entry
 	name  string // sets its conversations apart from all others with the same words
 	fresh bool   // the last reply was a new call
+	claim func() // releases the present conversation, if it has had to be paid for
+}
+
+func (a *account) release() {
+	if a.claim != nil {
+		a.claim()
+		a.claim = nil
+	}
 }
 
 // advance returns the key of the request that the conversation now holds. It hashes only the new messages.
@@ -168,19 +176,14 @@ func (a *account) answer(ctx context.Context, c *conversation, at turn) (store.R
 		return store.Reply{}, context.Cause(ctx)
 	}
 	key := a.advance(c, at)
-	if !c.opened {
-		var err error
-		if c.known, err = a.store.Replies(ctx, c.Thread); err != nil {
-			return store.Reply{}, a.stop(err)
-		}
-		a.Conversations = append(a.Conversations, store.Conversation{})
+	reply, stored, err := a.find(ctx, c, key)
+	if err != nil {
+		return reply, err
 	}
-	reply, stored := c.known[key]
 	used := lab.Usage{Calls: 1, Replayed: 1}
 	if stored {
 		c.sent = nil
 	} else {
-		var err error
 		if reply, used.Dollars, err = a.buy(c, key, at); err != nil {
 			return reply, err
 		}
@@ -195,6 +198,26 @@ func (a *account) answer(ctx context.Context, c *conversation, at turn) (store.R
 	c.Last, a.fresh = reply.ID, !stored
 	a.Conversations[len(a.Conversations)-1] = c.Conversation
 	return reply, nil
+}
+
+// find looks a request up. If it is not stored, the account now has the claim to pay for it.
+func (a *account) find(ctx context.Context, c *conversation, key int64) (reply store.Reply, stored bool, err error) {
+	if !c.opened {
+		a.release()
+		a.Conversations = append(a.Conversations, store.Conversation{})
+		c.known, err = a.store.Replies(ctx, c.Thread)
+	}
+	if reply, stored = c.known[key]; err == nil && !stored && a.claim == nil {
+		a.claim, err = a.store.Claim(ctx, c.Thread, func() { a.run.Ledger.Wait("waiting for another notebook that is making the same calls") })
+		if err == nil {
+			c.known, err = a.store.Replies(ctx, c.Thread)
+			reply, stored = c.known[key]
+		}
+	}
+	if err != nil {
+		return reply, false, a.stop(err)
+	}
+	return reply, stored, nil
 }
 
 // buy makes a call and stores it.
@@ -213,7 +236,7 @@ func (a *account) buy(c *conversation, key int64, at turn) (_ store.Reply, paid 
 	reply := call.Reply
 	outranked, err := a.store.AddCalls(call)
 	if err == nil && outranked > 0 {
-		// Another notebook got there first. Going on from its reply keeps both tables equal to a rerun.
+		// A study with this call was loaded meanwhile. Going on from its reply keeps the table equal to a rerun.
 		c.known, err = a.store.Replies(context.Background(), c.Thread)
 		reply, c.sent = c.known[key], nil
 	}

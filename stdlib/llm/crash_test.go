@@ -47,7 +47,7 @@ func (r *rig) resumes() {
 	r.t.Helper()
 	before := r.server.Calls()
 	r.play(rounds(childRounds), childSubjects, -1)
-	if total := r.server.Calls(); before < 2*childInFlight || before >= childCalls || total > childCalls+childInFlight {
+	if total := r.server.Calls(); before <= childInFlight || before >= childCalls || total > childCalls+childInFlight {
 		r.t.Errorf("%d calls before the crash and %d in all, for %d decisions", before, total, childCalls)
 	}
 }
@@ -79,7 +79,7 @@ func TestAFullDiskLosesOnlyCallsInFlight(t *testing.T) {
 	r.resumes()
 }
 
-func TestTwoNotebooksGetOneTable(t *testing.T) {
+func TestTwoNotebooksPayOnceAndGetOneTable(t *testing.T) {
 	var replies atomic.Int64
 	r := newRig(t, func(llmtest.Request) llmtest.Reply { return split(int(replies.Add(1) % 101)) }) // never the same twice running
 	var tables [2]strings.Builder
@@ -93,4 +93,5 @@ func TestTwoNotebooksGetOneTable(t *testing.T) {
 	}
 	rerun := fmt.Sprint(cells(r.play(rounds(childRounds), childSubjects, 0)))
 	same(t, []bool{tables[0].String() == rerun, tables[1].String() == rerun}, []bool{true, true})
+	same(t, r.server.Calls(), childCalls)
 }

@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/silicus-lab/silicus/stdlib/llm/provider"
 	"github.com/silicus-lab/silicus/stdlib/table"
@@ -42,7 +41,6 @@ type Model struct {
 	gate     *gate
 	settings map[string]string // all that changes a request
 	identity [sha256.Size]byte // of the settings
-	drawing  sync.Map          // the queries being answered, each with a channel that closes when it is
 }
 
 // New checks the settings. It does not connect, and needs neither key nor price until a call is made.

@@ -50,6 +50,7 @@ func (p *player) Origin() table.Origin {
 
 func (p *player) Play(ctx context.Context, run *lab.Run, seat lab.Seat, s lab.Session) (err error) {
 	a := &account{caller: p.caller, Entry: lab.Entry{Index: seat.Index, Subject: seat.ID}, name: "subject " + seat.ID}
+	defer a.release()
 	_, most := s.Progress()
 	work.Report(ctx, 0, most)
 	a.Closing, err = p.script.play(ctx, seat, s, a.answer, func(failure *table.Failure) error {

@@ -41,6 +41,8 @@ type Store struct {
 	writer  writer
 	schemas sync.Map // those that are known to exist
 	reads   sync.Map // prepared queries, by their text
+	claims  *os.File
+	claimed sync.Map // the threads that this Store holds, each with a channel that closes on release
 }
 
 // Open opens the store in dir, and makes it if there is none.
@@ -62,6 +64,9 @@ func Open(dir string) (*Store, error) {
 	s.db.SetMaxIdleConns(readers + 1)
 	if err = s.start(); err == nil {
 		s.file, err = os.Stat(s.path)
+	}
+	if err == nil {
+		s.claims, err = os.OpenFile(filepath.Join(dir, claimsFile), os.O_RDWR|os.O_CREATE, 0o644)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
@@ -112,7 +117,10 @@ func (s *Store) In(dir string) bool {
 }
 
 // Close releases the store. Nothing is lost without it.
-func (s *Store) Close() error { return errors.Join(s.writer.close(), s.db.Close()) }
+func (s *Store) Close() error {
+	_ = s.claims.Close() // it is empty, or was never opened
+	return errors.Join(s.writer.close(), s.db.Close())
+}
 
 // ensure runs statements such as CREATE TABLE IF NOT EXISTS, unless this Store already has. It is cheap to call before every use.
 func (s *Store) ensure(schema string) error {

@@ -1,9 +1,9 @@
 package provider
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/tidwall/gjson"
 	"google.golang.org/genai"
@@ -20,16 +20,18 @@ func gemini() dialect {
 	}
 }
 
-func sendGemini(ctx context.Context, c *Client, key string, r Request) error {
-	// Without a key the SDK would take the environment's. The tap removes the dummy.
-	client, err := genai.NewClient(ctx, &genai.ClientConfig{
-		APIKey: cmp.Or(key, "none"), Backend: genai.BackendGeminiAPI, HTTPClient: tapped(),
-		HTTPOptions: genai.HTTPOptions{BaseURL: c.base(), APIVersion: "v1beta"},
-	})
+// geminiClient serves every model, since making one can print a warning. Without a key
+// it would take the environment's, so it gets a dummy, which the tap replaces or removes.
+var geminiClient = sync.OnceValues(func() (*genai.Client, error) {
+	return genai.NewClient(context.Background(), &genai.ClientConfig{APIKey: "none", Backend: genai.BackendGeminiAPI, HTTPClient: tapped()})
+})
+
+func sendGemini(ctx context.Context, c *Client, _ string, r Request) error {
+	client, err := geminiClient()
 	if err != nil {
-		return errors.New("the SDK cannot start") // its own message prints the key
+		return err
 	}
-	config := &genai.GenerateContentConfig{MaxOutputTokens: int32(c.MaxTokens), Seed: &r.Seed}
+	config := &genai.GenerateContentConfig{MaxOutputTokens: int32(c.MaxTokens), Seed: &r.Seed, HTTPOptions: &genai.HTTPOptions{BaseURL: c.base(), APIVersion: "v1beta"}}
 	if c.Temperature != nil {
 		config.Temperature = new(float32(*c.Temperature))
 	}

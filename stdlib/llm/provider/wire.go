@@ -76,6 +76,8 @@ func (tap) RoundTrip(built *http.Request) (*http.Response, error) {
 	request.Header = built.Header.Clone()
 	if x.key == "" {
 		request.Header.Del(geminiKeyHeader)
+	} else if request.Header.Get(geminiKeyHeader) != "" {
+		request.Header.Set(geminiKeyHeader, x.key)
 	}
 	x.URL, x.Request = address.String(), body
 	response, err := transport().RoundTrip(request)
