@@ -54,6 +54,11 @@ func (s *Session) Compile(name, text string) (*Cell, error) {
 }
 
 func (d *draft) compile() *Cell {
+	for _, decl := range d.file.Decls {
+		if f, ok := decl.(*ast.FuncDecl); ok && f.Body == nil {
+			d.fail(f.Name.Pos(), "missing function body")
+		}
+	}
 	d.inspect(allowDeferInIterators)
 	if d.check(); d.errors != nil {
 		return nil
@@ -143,10 +148,15 @@ func (c *Cell) Discard() {
 	c.draft.markOutdated(false)
 }
 
+// An Outcome is what follows from a commit.
+type Outcome struct {
+	Withdrawn []types.Object // the functions that were left out
+	Notes     []string       // for the user, on earlier code that cannot follow a name's new meaning
+}
+
 // Commit adds the cell's names to the session, given the value of Steps when it ended. It leaves out
-// the variables whose declarations it did not reach, and the functions that would read them, which
-// it returns.
-func (c *Cell) Commit(steps int) (withdrawn []types.Object) {
+// the variables whose declarations it did not reach, and the functions that would read them.
+func (c *Cell) Commit(steps int) (outcome Outcome) {
 	d := c.draft
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -161,27 +171,35 @@ func (c *Cell) Commit(steps int) (withdrawn []types.Object) {
 			for obj := range uses(syntax, d.info) {
 				if unset[obj] && !unset[f] && syntax.Recv == nil {
 					unset[f], again = true, true
-					withdrawn = append(withdrawn, f)
+					outcome.Withdrawn = append(outcome.Withdrawn, f)
 				}
 			}
 		}
 	}
-	for _, obj := range d.imports {
+	before := map[string]types.Object{}
+	bind := func(obj types.Object) {
+		if old := d.names[obj.Name()]; old != nil && before[obj.Name()] == nil {
+			before[obj.Name()] = old
+		}
 		d.names[obj.Name()] = obj
+	}
+	for _, obj := range d.imports {
+		bind(obj)
 	}
 	for _, obj := range d.declared() {
 		if !unset[obj] {
-			d.names[obj.Name()] = obj
+			bind(obj)
 		}
 	}
 	for _, v := range d.variables {
 		if v.step < steps {
-			d.names[v.global.Name()] = v.global
+			bind(v.global)
 		}
 	}
 	maps.Copy(d.generics, d.newGenerics)
 	d.rememberTypes()
-	return withdrawn
+	outcome.Notes = d.updateReaders(before)
+	return outcome
 }
 
 // declared lists what the cell's declarations name, leaving aside its statements.

@@ -32,6 +32,7 @@ type Session struct {
 	names    map[string]types.Object
 	generics map[*types.Func]declaration // instantiated anew by each cell that uses them
 	typeDefs map[types.Object]typeDef
+	readers  map[string]reader
 	builtIn  map[*types.Package]map[*types.Func]declaration
 }
 
@@ -57,6 +58,7 @@ func NewSession(fset *token.FileSet, lib *library.Library) *Session {
 		names:    map[string]types.Object{},
 		generics: map[*types.Func]declaration{},
 		typeDefs: map[types.Object]typeDef{},
+		readers:  map[string]reader{},
 		builtIn:  map[*types.Package]map[*types.Func]declaration{},
 	}
 }

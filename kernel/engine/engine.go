@@ -86,8 +86,12 @@ func (e *Engine) Run(ctx context.Context, name, src string) (Result, error) {
 		loaded.Run()
 		result, failure = e.outcome(c, loaded)
 	})
-	for _, f := range c.Commit(loaded.Value(c.Steps).(int)) {
+	committed := c.Commit(loaded.Value(c.Steps).(int))
+	for _, f := range committed.Withdrawn {
 		loaded.Withdraw(f)
+	}
+	for _, note := range committed.Notes {
+		fmt.Fprintln(os.Stderr, "note:", note)
 	}
 	switch {
 	case p != nil && p.Kind == machine.Exit && p.Value == 0:

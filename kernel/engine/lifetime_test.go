@@ -127,3 +127,19 @@ func TestLateBindingSurvivesManyReruns(t *testing.T) {
 		mustRun(t, e, fmt.Sprintf("func (T) n() int { return %d }\nfunc f() int { return %[1]d }\nv := %[1]d\nif sum() != 3*%[1]d { panic(sum()) }", i))
 	}
 }
+
+// BenchmarkCallback times what a word such as Where pays for each call of a cell's function.
+func BenchmarkCallback(b *testing.B) {
+	result, err := engine.New(engine.Options{}).Run(b.Context(), "cell", `
+func(t time.Time) time.Month {
+	if t.IsZero() { return 0 }
+	return t.Month()
+}`)
+	if err != nil {
+		b.Fatal(err)
+	}
+	month, now := result.Values[0].(func(time.Time) time.Month), time.Now()
+	for b.Loop() {
+		month(now)
+	}
+}

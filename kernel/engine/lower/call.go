@@ -101,27 +101,28 @@ func (f *function) makeClosure(v *ssa.MakeClosure) {
 	f.call(v, f.export(adapter), f.copyOf("("+maker+"("+f.list(v.Bindings)+"))", withoutDots(t)))
 }
 
-// callee turns any call into compiled code and its operands.
+// callee turns any call into guarded code and its operands.
 func (f *function) callee(c *ssa.CallCommon) (box.Func, []ssa.Value) {
 	withValue := append([]ssa.Value{c.Value}, c.Args...)
 	if c.IsInvoke() {
-		return f.invoker(c.Method), withValue
+		return f.machine.Guard(f.site, f.invoker(c.Method)), withValue
 	}
 	switch value := c.Value.(type) {
 	case *ssa.Builtin:
-		return f.builtin(value), c.Args
+		return f.machine.Guard(f.site, f.builtin(value)), c.Args
 	case *ssa.Function:
 		if isCompiled(value) {
 			f.checkArguments(f.compiled(value), c.Args)
+			return f.host(value, f.site), c.Args
 		}
-		return f.host(value, f.site), c.Args
+		return f.machine.Guard(f.site, f.host(value, nil)), c.Args
 	}
-	return func(a []reflect.Value) []reflect.Value {
+	return f.machine.Guard(f.site, func(a []reflect.Value) []reflect.Value {
 		if a[0].IsNil() {
 			box.PanicNil()
 		}
 		return boundary.Call(a[0], a[1:])
-	}, withValue
+	}), withValue
 }
 
 // checkArguments refuses now what the call would refuse when it ran.
@@ -152,7 +153,7 @@ func (f *function) callNow(v *ssa.Call) {
 		}
 	}
 	do, operands := f.callee(c)
-	f.guarded(v, do, operands...)
+	f.helper(v, do, operands...)
 }
 
 // callStatic emits a call without a helper, if it can.
@@ -216,7 +217,7 @@ func holdsFloat(t reflect.Type) bool {
 
 func (f *function) callInGoroutine(instr *ssa.Go) {
 	do, operands := f.callee(instr.Common())
-	m, do := f.machine, f.machine.Guard(f.site, do)
+	m := f.machine
 	f.helper(nil, func(a []reflect.Value) []reflect.Value {
 		m.Go(func() { do(a) })
 		return nil
@@ -237,7 +238,6 @@ func (f *function) callLater(instr *ssa.Defer) {
 		return
 	}
 	do, operands := f.callee(c)
-	do = m.Guard(f.site, do)
 	if c.IsInvoke() {
 		f.checkNil(c.Value)
 	}
