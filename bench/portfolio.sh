@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The CCEI beside prefgraph and fitDA beside scipy, on one core each, and then how both scale.
+# The CCEI beside prefgraph and fitDA beside scipy, on one core each, and then how both scale. Linux only.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/bench.sh

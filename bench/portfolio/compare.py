@@ -1,6 +1,7 @@
 """Times Silicus, through a cell, beside its peers. Each figure is the best of several runs."""
 
 import os
+import re
 import subprocess
 import time
 from collections.abc import Callable
@@ -28,6 +29,11 @@ func timed(runs int, job func()) {
 }
 """
 
+STATUS = """
+status, _ := os.ReadFile("/proc/self/status")
+fmt.Print(string(status))
+"""
+
 SIDE_BY_SIDE = """
 cases := []table{
 	dataset("choi2014"),
@@ -48,15 +54,11 @@ BOUNDS = [(np.log(0.001), np.log(21)), (np.log(1e-4), np.log(60))]
 
 def cell(source: str, cores: int | None) -> tuple[list[float], float]:
     """Returns the times that a cell prints, and its peak memory in MB."""
-    Path("cell.go").write_text(PRELUDE + source)
+    Path("cell.go").write_text(PRELUDE + source + STATUS)
     env = os.environ | ({"GOMAXPROCS": str(cores)} if cores else {})
-    command = [os.environ["SILICUS"], "run", "cell.go"]
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as run:
-        assert run.stdout
-        output = run.stdout.read()
-        _, status, usage = os.wait4(run.pid, 0)
-    assert status == 0, output
-    return [float(line.split()[1]) for line in output.splitlines() if line.startswith("seconds")], usage.ru_maxrss / 1024
+    output = subprocess.check_output([os.environ["SILICUS"], "run", "cell.go"], env=env, text=True)
+    times = [float(seconds) for seconds in re.findall(r"^seconds (\S+)", output, re.MULTILINE)]
+    return times, int(re.findall(r"VmHWM:\s*(\d+)", output)[0]) / 1024
 
 
 def best_of(runs: int, job: Callable[[], Any]) -> tuple[float, Any]:
@@ -70,7 +72,7 @@ def best_of(runs: int, job: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def subjects(case: int) -> list[Subject]:
-    choices = pd.read_csv(f"choices{case}.csv", float_precision="round_trip").groupby("subject", sort=False)
+    choices = pd.read_csv(f"choices{case}.csv").groupby("subject", sort=False)
     return [(rows[["pA", "pB"]].to_numpy().copy(), rows[["xA", "xB"]].to_numpy().copy()) for _, rows in choices]
 
 

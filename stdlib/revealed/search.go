@@ -32,14 +32,14 @@ func (p point) towards(q point, share float64) point {
 
 func (p point) distance(q point) float64 { return max(math.Abs(p.b-q.b), math.Abs(p.s-q.s)) }
 
-const gridSize = 14
+const gridSize = 11
 
 // A grid covers the range of the estimates, most finely where people are found.
 type grid [gridSize]point
 
 var searchGrid = sync.OnceValue(func() *grid {
-	betas := [gridSize]float64{MinBeta, -0.95, -0.75, -0.5, -0.23, 0, 0.25, 0.6, 1.1, 1.9, 3.2, 5.5, 10, MaxBeta}
-	rhos := [gridSize]float64{MinRho, 0.05, 0.13, 0.25, 0.42, 0.62, 0.86, 1.25, 2.2, 4.5, 9, 17, 32, MaxRho}
+	betas := [gridSize]float64{MinBeta, -0.9, -0.6, -0.27, 0, 0.35, 0.9, 1.9, 3.8, 8, MaxBeta}
+	rhos := [gridSize]float64{MinRho, 0.08, 0.23, 0.47, 0.8, 1.4, 3.2, 7.5, 16, 32, MaxRho}
 	var g grid
 	for i := range g {
 		g[i] = pointOf(betas[i], rhos[i])
@@ -81,7 +81,7 @@ func (g *grid) starts(f loss) []simplex {
 	least := math.Inf(1)
 	for k := range gridSize * gridSize {
 		// Starting in the middle finds a low limit early, which cuts the other sums short.
-		i, j := (k/gridSize+5)%gridSize, (k+4)%gridSize
+		i, j := (k/gridSize+4)%gridSize, (k+3)%gridSize
 		if losses[i][j] = f(point{g[i].b, g[j].s}, behind*least); losses[i][j] < least {
 			least = losses[i][j]
 		}
@@ -126,10 +126,10 @@ func minimise(f loss, bs []float64) vertex {
 	for i := range starts {
 		s := &starts[i]
 		s[1], s[2] = mirrored(s[1].point, math.Inf(1)), mirrored(s[2].point, math.Inf(1))
-		s.descend(mirrored, 2e-3)
+		s.descend(mirrored, 5e-3)
 	}
 	leader := slices.MinFunc(starts, byLoss)
-	leader.descend(mirrored, 1e-7)
+	leader.descend(mirrored, 1e-6)
 	return vertex{g.inside(leader[0].point), leader[0].loss}
 }
 
