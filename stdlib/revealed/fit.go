@@ -58,41 +58,39 @@ func (m Method) pieces(c Choices) (middles []float64) {
 	return middles
 }
 
-// FitDA estimates disappointment aversion from choices over two equally likely states.
+// FitDA estimates disappointment aversion from choices over two equally likely states, to five decimals.
+// Of parameters that fit equally well it reports those with beta nearest to 0, and then rho nearest to 1.
 func FitDA(ctx context.Context, c Choices, m Method) (Fit, error) {
-	f := m.loss(ctx, c)
+	f, rounds := m.loss(ctx, c), float64(c.Len())
 	best := minimise(f, m.pieces(c))
-	fit := Fit{DA: best.estimate(), Loss: best.loss / float64(c.Len())}
-	if fit.Beta == MinBeta || fit.Beta == MaxBeta || fit.Rho == MaxRho || c.alwaysExtreme() {
-		return fit, ctx.Err()
-	}
 	// A rival is as good if its root mean loss is higher by less than the search can resolve.
-	resolution := 1e-8
+	unit, resolution := 1.0, 1e-8
 	if m == LeastSquares {
-		resolution = 1e-5 * max(c.Quantities[0], c.Quantities[1])
+		unit, resolution = slices.Max(c.Quantities), 1e-5
 	}
-	asGood := math.Sqrt(fit.Loss) + resolution
-	fit.Identified = !reachesAround(f, best.point, 0.1, asGood*asGood*float64(c.Len()))
-	return fit, ctx.Err()
+	asGood := rounds * math.Pow(math.Sqrt(best.loss/rounds)+unit*resolution, 2)
+	tied := reachesAround(f, best.point, 0.1, asGood)
+	if tied {
+		if plain := plainest(f, rounds*unit*unit); plain.loss <= asGood {
+			best = plain
+		}
+	}
+	u := best.estimate()
+	atLimit := u.Beta == MinBeta || u.Beta == MaxBeta || u.Rho == MaxRho
+	return Fit{u, best.loss / rounds, !tied && !atLimit && !c.alwaysExtreme()}, ctx.Err()
 }
 
-// estimate returns the preference at a point, with a parameter that has run into a limit set to it.
+// estimate returns the preference at a point, to the precision that the search has on every processor.
 func (p point) estimate() DA {
-	const near = 1e-5
-	u, low, high := p.preference(), pointOf(MinBeta, MinRho), pointOf(MaxBeta, MaxRho)
-	switch {
-	case p.b < low.b+near:
-		u.Beta = MinBeta
-	case p.b > high.b-near:
+	rounded := func(x float64) float64 { return math.Round(x*1e5)/1e5 + 0 } // adding 0 turns -0 into 0
+	u, high := p.preference(), pointOf(MaxBeta, MaxRho)
+	if p.b > high.b-1e-5 {
 		u.Beta = MaxBeta
 	}
-	switch {
-	case p.s < low.s+near:
-		u.Rho = MinRho
-	case p.s > high.s-near:
+	if p.s > high.s-1e-5 {
 		u.Rho = MaxRho
 	}
-	return u
+	return DA{rounded(u.Beta), rounded(u.Rho)}
 }
 
 // alwaysExtreme reports whether every choice is the safe bundle, or every choice a corner,

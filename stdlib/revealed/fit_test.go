@@ -81,6 +81,19 @@ func TestFitBeatsAFineGrid(t *testing.T) {
 	}
 }
 
+func TestTiesGoToExpectedUtility(t *testing.T) {
+	for _, m := range []Method{MoneyMetric, LeastSquares} {
+		if fit, _ := FitDA(t.Context(), choicesOf(DA{0, 0.6}, 0, 3, 1), m); math.Abs(fit.Beta) > 1e-3 || math.Abs(fit.Rho-0.6) > 1e-3 {
+			t.Errorf("method %d: one choice is fitted as %+v", m, fit)
+		}
+		// Every beta from 3 up explains safe choices at price ratios of up to 4.
+		safe := Choices{2, []float64{1, 4, 2, 1}, []float64{5, 5, 7, 7}}
+		if fit, _ := FitDA(t.Context(), safe, m); math.Abs(fit.Beta-3) > 0.01 {
+			t.Errorf("method %d: safe choices are fitted as %+v", m, fit)
+		}
+	}
+}
+
 func TestFitSaysWhenItIsNotIdentified(t *testing.T) {
 	rounded := choicesOf(DA{20, 1}, 0, 1, 25)
 	for i := range rounded.Len() {

@@ -133,6 +133,23 @@ func minimise(f loss, bs []float64) vertex {
 	return vertex{g.inside(leader[0].point), leader[0].loss}
 }
 
+// plainest returns the minimum of f that is nearest to expected utility, and then to log utility.
+// It follows the minimum of f/scale plus a penalty on the distance, as the penalty fades.
+func plainest(f loss, scale float64) vertex {
+	g, home := searchGrid(), pointOf(0, 1)
+	at := home
+	for weight := 1.0; weight > 1e-17; weight /= 100 {
+		penalised := func(p point, _ float64) vertex {
+			q := g.inside(p)
+			return vertex{p, f(q, math.Inf(1))/scale + weight*(q.b*q.b+1e-4*(q.s-home.s)*(q.s-home.s))}
+		}
+		s := simplex{penalised(at, 0), penalised(point{at.b + 0.05, at.s}, 0), penalised(point{at.b, at.s + 0.05}, 0)}
+		s.descend(penalised, 1e-7)
+		at = g.inside(s[0].point)
+	}
+	return vertex{at, f(at, math.Inf(1))}
+}
+
 // descend takes Nelder-Mead steps until the simplex is no larger than size.
 func (s *simplex) descend(at func(p point, limit float64) vertex, size float64) {
 	const mostSteps = 500
