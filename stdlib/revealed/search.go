@@ -141,7 +141,7 @@ func plainest(f loss, scale float64) vertex {
 	for weight := 1.0; weight > 1e-17; weight /= 100 {
 		penalised := func(p point, _ float64) vertex {
 			q := g.inside(p)
-			return vertex{p, f(q, math.Inf(1))/scale + weight*(q.b*q.b+1e-4*(q.s-home.s)*(q.s-home.s))}
+			return vertex{p, f(q, math.Inf(1))/scale + weight*(q.b*q.b+1e-6*(q.s-home.s)*(q.s-home.s))}
 		}
 		s := simplex{penalised(at, 0), penalised(point{at.b + 0.05, at.s}, 0), penalised(point{at.b, at.s + 0.05}, 0)}
 		s.descend(penalised, 1e-7)
