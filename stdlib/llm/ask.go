@@ -62,7 +62,7 @@ func (m *Model) Ask(ctx context.Context, run *lab.Run, queries []lab.Query) ([][
 func converse(ctx context.Context, q lab.Query, answer answerer) (store.Reply, *rejection, error) {
 	c := &conversation{probabilities: q.Probabilities}
 	c.add(provider.System, q.System)
-	return c.ask(ctx, answer, lab.WithRetry(lab.Prompt{}), "", q.Text, 1, func(text string) (string, error) {
+	return c.ask(ctx, answer, lab.WithRetry(lab.Prompt{}), "", q.Text, turn{round: 1}, func(text string) (string, error) {
 		if q.Check == nil {
 			return "", nil
 		}

@@ -45,7 +45,10 @@ type conversation struct {
 }
 
 // A turn says where a call stands in a subject's play.
-type turn struct{ round, attempt int }
+type turn struct {
+	passed         int // questions before this one; unlike the round, it is not the same in another game
+	round, attempt int
+}
 
 // An answerer gives the reply to a conversation's last message.
 type answerer func(ctx context.Context, c *conversation, at turn) (store.Reply, error)
@@ -75,13 +78,13 @@ func (r *rejection) failure(subject string, round int, where string) *table.Fail
 }
 
 // ask puts a question until accept takes the reply, or the attempts run out.
-func (c *conversation) ask(ctx context.Context, answer answerer, prompt lab.Prompt, lead, question string, round int, accept acceptor) (store.Reply, *rejection, error) {
+func (c *conversation) ask(ctx context.Context, answer answerer, prompt lab.Prompt, lead, question string, at turn, accept acceptor) (store.Reply, *rejection, error) {
 	start := len(c.messages)
 	lead, c.unsaid = paragraphs(c.unsaid, lead), ""
 	asked := provider.Message{Role: provider.User, Text: cmp.Or(paragraphs(lead, question), "?")}
 	c.messages = append(c.messages, asked)
-	for attempt := 1; ; attempt++ {
-		reply, err := answer(ctx, c, turn{round, attempt})
+	for at.attempt = 1; ; at.attempt++ {
+		reply, err := answer(ctx, c, at)
 		if err != nil {
 			return reply, nil, err
 		}
@@ -96,7 +99,7 @@ func (c *conversation) ask(ctx context.Context, answer answerer, prompt lab.Prom
 			c.messages, c.seen = append(c.messages[:start], asked), start+1
 			c.add(provider.Assistant, text)
 			return reply, nil, nil
-		case attempt == Attempts:
+		case at.attempt == Attempts:
 			c.messages, c.seen, c.unsaid = c.messages[:start], start, lead
 			return reply, rejected, nil
 		}
@@ -163,7 +166,7 @@ func (a *account) advance(c *conversation, at turn) int64 {
 	for _, m := range c.messages[c.seen:] {
 		b = append(binary.AppendUvarint(append(b, m.Role[0]), uint64(len(m.Text))), m.Text...)
 	}
-	c.buffer = binary.AppendUvarint(binary.AppendUvarint(append(b, 0), uint64(at.round)), uint64(at.attempt))
+	c.buffer = binary.AppendUvarint(binary.AppendUvarint(append(b, 0), uint64(at.passed)), uint64(at.attempt))
 	if c.key = sha256.Sum256(c.buffer); !c.opened {
 		c.Thread = int64(binary.LittleEndian.Uint64(c.key[8:]))
 	}

@@ -135,7 +135,8 @@ func (s script) play(ctx context.Context, seat lab.Seat, session lab.Session, an
 		}
 		c.caching, last = s.Memory != lab.OneRound && c.opened, q
 		round, where := lab.Place(session)
-		_, rejected, err := c.ask(ctx, answer, s.prompt, lead, q.Text, round, accept)
+		passed, _ := session.Progress()
+		_, rejected, err := c.ask(ctx, answer, s.prompt, lead, q.Text, turn{passed: passed, round: round}, accept)
 		if err != nil {
 			return "", err
 		}
@@ -149,7 +150,7 @@ func (s script) play(ctx context.Context, seat lab.Seat, session lab.Session, an
 	if s.Closing == "" || c == nil {
 		return "", nil
 	}
-	reply, rejected, err := c.ask(ctx, answer, s.prompt, session.Question(s.prompt).Outcome, s.Closing, 0, func(string) (string, error) { return "", nil })
+	reply, rejected, err := c.ask(ctx, answer, s.prompt, session.Question(s.prompt).Outcome, s.Closing, turn{}, func(string) (string, error) { return "", nil })
 	switch {
 	case err != nil:
 		return "", err

@@ -26,6 +26,23 @@ func TestOnePromptIsOneCallForEachSubjectAndNoneOnARerun(t *testing.T) {
 	same(t, len(seeds), 310)
 }
 
+// A repeating session asks the same question, as round 1 of one game after another.
+type repeating struct{ lab.Session }
+
+func (repeating) Place() (int, string) { return 1, "" }
+
+func (r repeating) Question(lab.Prompt) lab.Question {
+	passed, _ := r.Progress()
+	return lab.Question{Episode: passed, Text: "Again?"}
+}
+
+func TestAQuestionThatComesAgainInALaterGameIsANewCall(t *testing.T) {
+	r, game := newRig(t, bySeed), rounds(3)
+	run := r.run()
+	player := must(must(New(r.Settings)).Prepare(t.Context(), &run, game))
+	same(t, []any{player.Play(t.Context(), &run, lab.Seat{}, repeating{must(game.Start(lab.Seat{}))}), r.server.Calls()}, []any{nil, 3})
+}
+
 func TestWhatChangesARequestChangesItsKey(t *testing.T) {
 	for name, c := range map[string]struct {
 		change func(*rig)
@@ -60,7 +77,7 @@ func TestKeysAreStable(t *testing.T) {
 	model := must(New(Settings{Config: provider.Config{Model: "openai/gpt-4o", Temperature: new(0.5)}}))
 	a := account{caller: must(model.caller(t.Context(), new(r.run()))), name: "subject 1"}
 	c := &conversation{messages: []provider.Message{{Role: provider.System, Text: "Play."}, {Role: provider.User, Text: "Go?"}}}
-	same(t, []int64{a.advance(c, turn{1, 1}), c.Thread}, []int64{-143516385051166298, 4666188158920743773})
+	same(t, []int64{a.advance(c, turn{1, 2, 1}), c.Thread}, []int64{-143516385051166298, 4666188158920743773})
 }
 
 func TestEveryProviderPlaysBothGames(t *testing.T) {

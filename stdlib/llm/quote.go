@@ -149,7 +149,7 @@ func (g *guess) answerer(standIn func() store.Reply) answerer {
 	const (
 		bytesPerToken = 4
 		denseBytes    = 2.5 // a token of a table of numbers
-		explanation   = 400 // tokens
+		explanation   = 200 // tokens
 		reasoning     = 2000
 	)
 	return func(_ context.Context, c *conversation, _ turn) (store.Reply, error) {
