@@ -6,7 +6,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from prefgraph.engine import Engine
 from scipy.optimize import minimize
 
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 Subject = tuple[Array, Array]  # prices and payoffs, with a row for each round
 
 PRELUDE = """
@@ -125,7 +125,8 @@ def scaling() -> None:
     row("Subjects", "Rounds", "play, s", "ccei, s", "deut, s", "fitDA, s", "Peak memory, MB")
     row(*["---"] * 7)
     for count, rounds in [(1000, 25), (10_000, 25), (100_000, 25), (1, 1000), (1, 10_000)]:
-        source = f"var t table\ntimed(2, func() {{ t = play(portfolio(rounds({rounds})), subjects({count}, da(0.1, 0.6, noise(10)))) }})\n"
+        play = f"play(portfolio(rounds({rounds})), subjects({count}, da(0.1, 0.6, noise(10))))"
+        source = f"var t table\ntimed(2, func() {{ t = {play} }})\n"
         source += "".join(f"timed(2, func() {{ {word}(t) }})\n" for word in ["ccei", "deut", "fitDA"])
         times, memory = cell(source, cores=None)
         row(f"{count:,}", f"{rounds:,}", *[f"{seconds:.3g}" for seconds in times], f"{memory:.0f}")

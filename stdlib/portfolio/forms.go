@@ -48,9 +48,9 @@ func canonicalName(name string) string {
 	switch {
 	case slices.Contains([]string{table.Arm, table.Source, table.Subject, "round", "beta", "rho"}, name):
 		return name
-	case len(name) == 2 && strings.Contains("pxrtzqy", name[:1]) && strings.Contains("ab", name[1:]):
+	case len(name) == 2 && strings.ContainsAny(name[:1], "pxrtzqy") && strings.ContainsAny(name[1:], "ab"):
 		return name[:1] + strings.ToUpper(name[1:])
-	case len(name) > 1 && strings.Contains("px", name[:1]) && name[1] != '0' && strings.Trim(name[1:], "0123456789") == "":
+	case len(name) > 1 && strings.ContainsAny(name[:1], "px") && name[1] != '0' && strings.Trim(name[1:], "0123456789") == "":
 		return name
 	}
 	return ""

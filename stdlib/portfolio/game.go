@@ -1,5 +1,5 @@
 // Package portfolio is the experiment on choice under risk of Choi, Fisman, Gale and Kariv (2007),
-// in the words-only form of Kim, Kovach, Lee, Shin and Tzavellas, "Learning to be Homo Economicus".
+// put into words so that language models can take part, as subjects or as advisers.
 //
 // [New] makes the decision task and [Game.Recommend] the task of advising [Clients].
 // A subject sees a [View]. [Maximiser], [Like], [AtRandom] and [Adviser] are simulated subjects.

@@ -41,7 +41,8 @@ func TestLossesAgreeWithTheirDefinitions(t *testing.T) {
 		for i, u := 0, at.preference(); i < c.Len(); i++ {
 			p, x := c.Price(i), c.Bundle(i)
 			xA, xB := u.Demand(p[0], p[1])
-			waste, distance = waste+math.Pow(u.Waste(p, x), 2), distance+math.Pow(xA-x[0], 2)+math.Pow(xB-x[1], 2)
+			lost, apart := u.Waste(p, x), math.Hypot(xA-x[0], xB-x[1])
+			waste, distance = waste+lost*lost, distance+apart*apart
 		}
 		if got := squaredWaste(c)(at, math.Inf(1)); !(math.Abs(got-waste) < 1e-8) {
 			t.Fatalf("waste %v, want %v", got, waste)

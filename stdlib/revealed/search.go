@@ -9,8 +9,10 @@ import (
 
 // The range of the estimates.
 const (
-	MinBeta, MaxBeta = -0.999, 20
-	MinRho, MaxRho   = 1e-4, 60
+	MinBeta = -0.999
+	MaxBeta = 20
+	MinRho  = 1e-4
+	MaxRho  = 60
 )
 
 // rhoShift keeps the loss from flattening out as rho nears 0, where a search in log(rho) stalls.

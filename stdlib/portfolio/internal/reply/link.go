@@ -23,7 +23,7 @@ var (
 		"paying", "return", "yield", "yielding", "asset", "t", "-", "("}
 	afterAsset = []string{":", "=", "≈", "~", "→", "-", "|", "(", "[", "{", ")", "is", "gets", "get", "receives", "receive", "takes", "will", "would", "should",
 		"be", "with", "points", "allocation", "investment", "amount", "i", "i'll", "i'd", "put", "invest", "investing", "allocate", "recommend",
-		"about", "approximately", "around", "roughly", "only", "just", "all", "the", "remaining"}
+		"about", "approximately", "around", "roughly", "only", "just", "all", "the", "remaining", "boxed"}
 	payoffWords = []string{"return", "returns", "payoff", "payoffs", "payout", "payouts", "pays", "earnings", "expected", "value", "outcome", "outcomes", "price", "rate", "r", "ev"}
 )
 

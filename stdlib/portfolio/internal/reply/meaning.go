@@ -1,6 +1,9 @@
 package reply
 
-import "slices"
+import (
+	"slices"
+	"unicode"
+)
 
 // read returns the tokens of a reply, with its assets, numbers and units made out.
 func read(text string) tokens {
@@ -48,18 +51,18 @@ func (ts tokens) spelledNumber(i int) (token, int) {
 func (ts tokens) withUnit(i int) (token, int) {
 	t, before := ts[i], ts.at(i-1)
 	signed := t.is("-") && before.kind != stop && before.kind != number && (!t.glued || before.is("=", ":", "(", "["))
-	if next := *ts.at(i + 1); next.kind == number && (t.is("$", "€", "£") || signed && next.glued) {
-		if next.glued, i = t.glued, i+1; signed {
-			next.value = -next.value
-		} else {
-			next.unit = dollars
-		}
-		t = next
-	} else if t.kind != number {
+	switch after := *ts.at(i + 1); {
+	case after.kind == number && t.is("$", "€", "£"):
+		t, i = after, i+1
+		t.unit = dollars
+	case after.kind == number && signed && after.glued:
+		t, i = after, i+1
+		t.value = -t.value
+	case t.kind != number:
 		return t, i + 1
-	} else if t.glued && before.is("a", "b", "m", "n") && ts.at(i+1).is("=") {
+	case t.glued && before.is("a", "b", "m", "n") && after.is("="):
 		return token{}, i + 1 // a subscript
-	} else if t.glued && before.kind == other && before.text[0] >= 'a' && before.text[0] <= 'z' && !before.is("a", "b", "r", "round") {
+	case t.glued && before.kind == other && unicode.IsLower([]rune(before.text)[0]) && !before.is("a", "b", "r", "round"):
 		return token{text: "name"}, i + 1 // such as M1
 	}
 	next := i + 1
@@ -80,14 +83,18 @@ func (ts tokens) withUnit(i int) (token, int) {
 	}
 	if ts.at(next).is("more", "less", "fewer", "higher", "lower", "better", "times", "chance", "chances", "odds", "probability", "return", "per") && !ts.at(next+1).is("asset") ||
 		before.is("every", "per", "than", "least", "most", "over", "under", "another", "extra", "additional") && !ts.at(i-2).is("rather") ||
-		before.is("to") && ts.at(i-2).is("up") || t.unit == percent && t.value == total/2 && ts.speaksOfChance(i) {
+		before.is("to") && ts.at(i-2).is("up") || t.unit == percent && t.value == total/2 && (ts.speaksOfChance(i) || ts.at(next+1).is(":")) {
 		t.kind = other
 	}
 	return t, next
 }
 
+// speaksOfChance reports whether a half at i is more likely the chance of an asset than a share of the points.
 func (ts tokens) speaksOfChance(i int) bool {
 	start, end := ts.sentenceAround(i)
+	if i-start < 10 && ts[start:i].has(choosing...) && !ts[start:i].has(",", "since", "because", "as") {
+		return false
+	}
 	return ts[start:end].has("chance", "chances", "probability", "probabilities", "likely", "likelihood", "odds")
 }
 

@@ -8,6 +8,7 @@ const (
 	past                         // last round
 	possible                     // could, might
 	negated                      // not, rather than
+	paying                       // the payoff is
 	committed                    // I put, my allocation
 	final                        // final answer, actually
 
@@ -15,10 +16,9 @@ const (
 )
 
 var (
-	conditions  = []string{"if", "when", "whenever", "where", "unless", "except", "whichever", "otherwise", "depending"}
-	corrections = []string{"actually", "wait", "correction", "scratch", "oops", "revised", "corrected", "swap", "reverse"}
-	speakers    = []string{"i", "we", "i'll", "i'd", "i'm", "we'll", "let's", "my"}
-	choosing    = []string{"put", "invest", "allocate", "place", "split", "divide", "spread", "distribute", "choose", "recommend", "suggest", "go", "assign"}
+	conditions = []string{"if", "when", "whenever", "where", "unless", "except", "whichever", "otherwise", "depending"}
+	speakers   = []string{"i", "we", "i'll", "i'd", "i'm", "we'll", "let's", "my"}
+	choosing   = []string{"put", "invest", "allocate", "place", "split", "divide", "spread", "distribute", "choose", "recommend", "suggest", "go", "assign"}
 )
 
 // markMoods numbers the sentences and gives each token its mood.
@@ -76,7 +76,9 @@ func (ts tokens) moodAt(i int, m mood) mood {
 		}
 	case "previously", "earlier", "initially", "originally":
 		return m | past
-	case "could", "might", "may", "can", "tempting", "tempted", "considered", "consider", "maybe", "perhaps", "need", "needs", "require", "requires":
+	case "payoff", "payoffs", "payout", "payouts", "earnings", "value", "values":
+		return m | paying
+	case "could", "might", "people", "others", "investors", "may", "can", "tempting", "tempted", "considered", "consider", "maybe", "perhaps", "need", "needs", "require", "requires":
 		return m | possible
 	case "would":
 		if !before.is(speakers...) && m&committed == 0 && !after.is("be") {
@@ -89,7 +91,9 @@ func (ts tokens) moodAt(i int, m mood) mood {
 			return m | negated
 		}
 		return m &^ unmeant
-	case ",", ":":
+	case ",":
+		return m &^ (negated | paying)
+	case ":":
 		return m &^ negated
 	case ";", "but", "however", "now":
 		return m & final
@@ -116,7 +120,7 @@ func (ts tokens) moodAt(i int, m mood) mood {
 	switch {
 	case t.is(conditions...):
 		return m | conditional
-	case t.is(corrections...) || t.is("thought", "thoughts") && before.is("second"):
+	case ts.corrects(i):
 		return m | final
 	case t.is(choosing...) && (before.is(speakers...) || before.is("would") && ts.at(i-2).is(speakers...)):
 		return m&^(possible|negated) | committed
@@ -124,6 +128,14 @@ func (ts tokens) moodAt(i int, m mood) mood {
 		return m | committed
 	}
 	return m
+}
+
+// corrects reports whether the word at i takes back what was said.
+func (ts tokens) corrects(i int) bool {
+	before := ts.at(i - 1)
+	return ts[i].is("wait", "correction", "scratch", "oops", "revised", "corrected", "swap", "reverse") ||
+		ts[i].is("actually") && (before.kind == stop || before.kind == header || before.is(",", "-", "no", "but") || before.is(speakers...)) ||
+		ts[i].is("thought", "thoughts") && before.is("second")
 }
 
 // clauseAfter returns the words from i to the end of the clause.
@@ -144,7 +156,8 @@ func (ts tokens) moodOf(first, last int) mood {
 		m |= conditional
 	case after.has("last", "previous", "previously", "earlier"):
 		m |= past
-	case m&committed == 0 && after.has("would", "could", "might", "gives", "yields", "too", "not", "isn't", "risky"):
+	case ts[first].mood&paying != 0 && m&committed == 0 && !ts.inPoints(first, last),
+		m&committed == 0 && after.has("would", "could", "might", "gives", "yields", "too", "not", "isn't", "risky"):
 		m |= possible
 	}
 	return m

@@ -87,15 +87,18 @@ func (ts tokens) choose(found []statement, overrule bool) (statement, error) {
 	}
 	chosen := found[best]
 	for i, s := range found {
-		payoffs := s.complete() && !s.onBudget() && chosen.onBudget() && firmness(s) == 0
+		payoffs := s.complete() && !s.onBudget() && chosen.onBudget() && firmness(s) == 0 && (s.mood&paying != 0 || !ts.inPoints(s.first, s.last))
 		outranked := i < best && (chosen.mood&final != 0 && s.mood&final == 0 || chosen.mood&final != 0 && ts[s.last].sentence < ts[chosen.first].sentence ||
 			overrule && firmness(s) < firmness(chosen))
 		if s.contradicts(chosen) && !payoffs && !outranked {
 			return statement{}, errAmbiguous
 		}
 	}
-	if last := found[len(found)-1].last; ts[last:].has(corrections...) || ts.at(ts.skip(last+1, ",", "(")).is("or") {
-		return statement{}, errAmbiguous
+	last := found[len(found)-1].last
+	for i := last; i < len(ts); i++ {
+		if ts.corrects(i) || i <= last+2 && ts[i].is("or") {
+			return statement{}, errAmbiguous
+		}
 	}
 	return chosen, nil
 }

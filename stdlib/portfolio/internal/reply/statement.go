@@ -31,6 +31,11 @@ func (ts tokens) statement(first, last int, a, b float64) statement {
 	return statement{points: [2]float64{a, b}, first: first, last: last, mood: ts.moodOf(first, last)}
 }
 
+// inPoints reports whether any number from first to last is said to be of points.
+func (ts tokens) inPoints(first, last int) bool {
+	return slices.ContainsFunc(ts[first:last+1], func(t token) bool { return t.unit == points })
+}
+
 // statementOf gives the asset at one position an amount, and the other asset another.
 func (ts tokens) statementOf(first, last, asset int, own, others float64) statement {
 	if ts[asset].text == "b" {
@@ -101,13 +106,17 @@ func (ts tokens) labelled(stakes []stake) (found []statement) {
 
 // alone reads a stake with no partner, which is a whole split only if it takes all the points.
 func (ts tokens) alone(s stake) statement {
+	if ts.at(s.number-1).is("other", "remaining") { // it adds to what an asset was given before
+		return ts.statementOf(s.first(), s.last(), s.asset, math.Inf(1), math.NaN())
+	}
 	if more := ts.at(ts.skip(s.last()+1, ",", "and", "|", "/")); ts[s.number].value != total || more.kind == number && more.value != 0 {
 		return ts.statementOf(s.first(), s.last(), s.asset, ts[s.number].value, math.NaN())
 	}
 	// Models like to weigh a corner before they choose something else.
 	corner := ts.statementOf(s.first(), s.last(), s.asset, total, 0)
 	_, end := ts.sentenceAround(s.last())
-	if corner.mood&(committed|final) == 0 && len(ts.clauseAfter(s.last()+1)) > 0 || ts.at(ts.skip(end, ".", "\n")).is("but", "however") {
+	weighed := len(ts.clauseAfter(s.last()+1)) > 0 || ts[max(s.first()-2, 0):s.first()].has("with", "putting", "by")
+	if corner.mood&(committed|final) == 0 && weighed || ts.at(ts.skip(end, ".", "\n")).is("but", "however") {
 		corner.mood |= possible
 	}
 	return corner
@@ -115,10 +124,7 @@ func (ts tokens) alone(s stake) statement {
 
 // unlabelled reads from the number at i, which has no asset of its own: "50 in each", "60/40 between A and B", "40 60".
 func (ts tokens) unlabelled(i int, used []bool, inOrder bool) (statement, bool) {
-	each := ts.skip(ts.skip(i+1, afterNumber...), prepositions...)
-	_, both := ts.bothAt(each)
-	if ts[i].value == total/2 && !ts.entangled(i) && ts[i].unit != dollars &&
-		(both || ts.at(each).is("each", "both", "apiece", "per") && !ts.at(each+1).is("round") && ts.at(each+1).kind != header) {
+	if each, ok := ts.halfInEach(i); ok {
 		return ts.statement(i, each, total/2, total/2), true
 	}
 	second, paired := ts.pairAt(i)
@@ -151,11 +157,22 @@ func (ts tokens) unlabelled(i int, used []bool, inOrder bool) (statement, bool) 
 	return s, s.onBudget() || !s.unordered
 }
 
+// halfInEach returns the position of "each" or its like, if the number at i gives both assets half of the points.
+func (ts tokens) halfInEach(i int) (each int, ok bool) {
+	if ts[i].value != total/2 || ts.entangled(i) || ts[i].unit == dollars || ts[i].unit == percent && !ts[max(i-3, 0):i].has(choosing...) {
+		return 0, false
+	}
+	each = ts.skip(ts.skip(i+1, afterNumber...), prepositions...)
+	_, both := ts.bothAt(each)
+	return each, both || ts.at(each).is("each", "both", "apiece", "per") && !ts.at(each+1).is("round") && ts.at(each+1).kind != header
+}
+
 // onlyFrames reports whether the tokens add nothing to a pair of numbers beside them.
 func (ts tokens) onlyFrames() bool {
 	return !slices.ContainsFunc(ts, func(t token) bool {
-		return !(t.kind == header || t.kind == number && t.doubtful() || t.is(speakers...) || t.is(choosing...) || t.is("will", "would", "with", "the", "is", "a",
-			"final", "answer", "allocation", "points", "respectively", "boxed", "in", "for", "split", "json", ",", ":", ";", "=", "→", "-", "|", "(", ")", "[", "]", "{"))
+		frames := t.kind == header || t.kind == number && t.doubtful() || t.is(speakers...) || t.is(choosing...) || t.is("will", "would", "with", "the", "is", "a",
+			"final", "answer", "allocation", "points", "respectively", "boxed", "in", "for", "split", "json", ",", ":", ";", "=", "→", "-", "|", "(", ")", "[", "]", "{")
+		return !frames
 	})
 }
 

@@ -102,7 +102,7 @@ func (ts tokens) has(texts ...string) bool {
 
 var (
 	latexText = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:\\(?:text|math)[a-z]*|[_^])\{([^{}]*)\}|\\(?:left|right|q?quad|[][(),;! ])`)
+		return regexp.MustCompile(`(?:\\(?:text|math)[a-z]*|\\(boxed)|[_^])\{([^{}]*)\}|\\(?:left|right|q?quad|[][(),;! ])`)
 	})
 	latexMath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$([^$\d\s.][^$\n]*|[\d.]+)\$`) })
 	spellings = sync.OnceValue(func() *strings.Replacer {
@@ -115,7 +115,7 @@ var (
 // plain takes the typography and the LaTeX out of a reply.
 func plain(text string) string {
 	if strings.ContainsAny(text, `\$`) {
-		text = latexMath().ReplaceAllString(latexText().ReplaceAllString(text, " $1 "), " $1 ")
+		text = latexMath().ReplaceAllString(latexText().ReplaceAllString(text, " $1 $2 "), " $1 ")
 	}
 	return spellings().Replace(norm.NFKC.String(text))
 }
