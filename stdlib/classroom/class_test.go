@@ -5,7 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
 	"net/netip"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -370,5 +373,19 @@ func TestAddresses(t *testing.T) {
 	}
 	if got := fmt.Sprint(likeliestFirst(all), likeliestFirst(nil)); got != "[192.168.1.5 203.0.113.5 172.17.0.1] [127.0.0.1]" {
 		t.Error(got)
+	}
+}
+
+func TestBehindAProxyThatStripsAPrefix(t *testing.T) {
+	_, server := serve(t, t.TempDir(), assets(1), Settings{})
+	root := must(url.Parse(strings.TrimSuffix(server.Links[0], server.Code+"/")))
+	proxy := httptest.NewServer(http.StripPrefix("/class", httputil.NewSingleHostReverseProxy(root)))
+	defer proxy.Close()
+	ann := phonetest.New(proxy.URL + "/class/" + server.Code)
+	must(ann.Send("", nil))
+	ann.Link += "/"
+	check(t, errors.Join(ann.Join("Ann"), ann.Answer(1, 50, 50)))
+	if !ann.State.Done {
+		t.Errorf("%+v", ann.State)
 	}
 }

@@ -1,6 +1,7 @@
 package persuasion
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -35,7 +36,7 @@ func TestComputedAgainstPublished(t *testing.T) {
 	for k, name := range FeatureNames() {
 		t.Logf("%-20s agrees %.3f, F1 %.2f", name, agree[k]/n, 2*both[k]/either[k])
 		least := 0.65
-		if k >= firstRatio || strings.Contains("Empty Short Medium Long", strings.TrimLeft(name, "dislke")) {
+		if k >= firstRatio || regexp.MustCompile("Empty|Short|Medium|Long").MatchString(name) {
 			least = 1
 		}
 		if agree[k]/n < least {

@@ -2,6 +2,7 @@ package persuasion
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,7 +30,8 @@ var (
 type firmness int
 
 const (
-	leans    firmness = iota // I would go.
+	wishes   firmness = iota // I would like to go.
+	leans                    // I would go.
 	says                     // I will go.
 	names                    // Go.
 	labels                   // Decision: Go.
@@ -43,8 +45,13 @@ type statement struct {
 	doubted  bool // what follows takes it back
 }
 
-// maxReply is far more than any reply that is meant as an answer, in bytes.
-const maxReply = 1 << 16
+// Limits far above any reply that is meant as an answer.
+const (
+	maxReply      = 1 << 16 // bytes
+	maxSentence   = 4000    // bytes
+	maxStatements = 20
+	maxClauses    = 40 // in a sentence
+)
 
 // ReadReply reports whether an English reply says to go. It accepts only known ways to state a decision, and
 // leaves out the menu, quotations, conditions, earlier rounds and any further rounds that a model makes up.
@@ -83,20 +90,29 @@ func (p *phrasebook) statements(reply string) (found []statement) {
 		if !strings.ContainsFunc(sentence, isLetter) {
 			continue
 		}
+		if len(sentence) > maxSentence {
+			return nil
+		}
 		if len(found) > 0 && p.madeUp.MatchString(sentence) {
 			break
 		}
-		retracts, denies, objects := p.retraction.MatchString(sentence), p.denial.MatchString(sentence), p.objection.MatchString(sentence)
-		for i := range found {
-			s := &found[i]
-			s.doubted = s.doubted || retracts || denies && s.goes || objects && s.firmness == leans
+		for i, s := range found {
+			found[i].doubted = s.doubted || p.takesBack(sentence, p.objection, s)
 		}
-		found = append(found, p.inSentence(lead, sentence)...)
+		if found = append(found, p.inSentence(lead, sentence)...); len(found) > maxStatements {
+			return nil
+		}
 		if lead = ""; strings.HasSuffix(sentence, ":") || p.label.MatchString(sentence) {
 			lead = strings.TrimSpace(strings.TrimSuffix(sentence, ":"))
 		}
 	}
 	return found
+}
+
+// takesBack reports whether the text that follows a statement casts doubt on it. The weaker it is, the less that takes.
+func (p *phrasebook) takesBack(text string, objection *regexp.Regexp, s statement) bool {
+	return p.retraction.MatchString(text) || s.goes && p.denial.MatchString(text) ||
+		s.firmness == leans && objection.MatchString(text) || s.firmness == wishes && strings.ContainsFunc(text, isLetter)
 }
 
 func isLetter(r rune) bool { return r >= 'a' && r <= 'z' }
@@ -117,6 +133,7 @@ func (p *phrasebook) clean(reply string) string {
 	reply = p.markup.ReplaceAllString(reply, " ")
 	reply = p.spaces.ReplaceAllString(reply, " ")
 	reply = p.fronted.ReplaceAllString(p.shortened.Replace(reply), "$1, $2")
+	reply = p.ready.ReplaceAllString(reply, "")
 	if rounds := p.round.FindAllStringIndex(reply, 2); len(rounds) == 1 && strings.TrimSpace(reply[:rounds[0][0]]) == "" {
 		reply = reply[rounds[0][1]:] // a heading; with more, the model is going over earlier rounds
 	}
@@ -140,7 +157,7 @@ func (p *phrasebook) inSentence(lead, sentence string) (found []statement) {
 				rest = rest[:reason[0]]
 			}
 			if !p.unreal.MatchString(sentence[premise:start]) && !p.condition.MatchString(rest) {
-				s.doubted = p.retraction.MatchString(rest) || s.goes && p.denial.MatchString(rest) || s.firmness == leans && p.contrast.MatchString(rest)
+				s.doubted = p.takesBack(rest, p.contrast, s)
 				found = append(found, s)
 			}
 		}
@@ -153,9 +170,6 @@ func (p *phrasebook) inSentence(lead, sentence string) (found []statement) {
 	}
 	return found
 }
-
-// maxClauses bounds the work on one sentence.
-const maxClauses = 40
 
 func (p *phrasebook) inClause(clause, before string, opening bool) (statement, bool) {
 	for _, form := range p.forms {
