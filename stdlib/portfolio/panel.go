@@ -34,6 +34,10 @@ func newPanel(given *table.Table) (*panel, error) {
 	if err := p.findSubjects(forms[0]); err != nil {
 		return nil, err
 	}
+	named := slices.ContainsFunc(given.Names(), func(name string) bool { return canonicalName(name) == table.Subject })
+	if !named && t.Len() > 1 && len(p.subjects.Rows) == t.Len() {
+		return nil, errors.New("every row has an id of its own, so the ids may number rows and not people; name the column that says who chose subject")
+	}
 	return p, p.orderRounds()
 }
 

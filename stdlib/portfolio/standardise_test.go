@@ -100,4 +100,6 @@ func TestOtherTables(t *testing.T) {
 	fails(t, err, "has 3 goods")
 	_, err = portfolio.CCEI(t.Context(), of("person", "pA", "pB", "xA", "xB"))
 	fails(t, err, `if "person" says who chose`)
+	_, err = portfolio.CCEI(t.Context(), must(of("pA", "pB", "xA", "xB").Take([]int{0, 0}).With(table.Ints("id", []int{1, 2}))))
+	fails(t, err, "may number rows")
 }

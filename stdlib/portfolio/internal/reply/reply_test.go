@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -210,24 +211,47 @@ func FuzzReaders(f *testing.F) {
 	for _, layout := range layouts {
 		f.Add(written(layout, countTo(3)))
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		splits, err := Splits(text, 3)
-		if (err == nil) != (len(splits) == 3) {
-			t.Fatalf("got %v with the error %v", splits, err)
+	f.Fuzz(readsSafely)
+}
+
+// Spliced replies reach combinations of words that mutating bytes seldom does.
+func TestSplicedReplies(t *testing.T) {
+	var sources [][]string
+	for _, e := range examples(t) {
+		sources = append(sources, strings.Split(e.text, " "))
+	}
+	for _, layout := range layouts {
+		sources = append(sources, strings.Split(written(layout, countTo(3)), " "))
+	}
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		var words []string
+		for range 1 + rng.IntN(5) {
+			source := sources[rng.IntN(len(sources))]
+			source = source[rng.IntN(len(source)):]
+			words = append(words, source[:1+rng.IntN(len(source))]...)
 		}
-		split, err := parseSplit(text)
-		if quick, ok := asAsked(text); ok && (quick != split || err != nil) {
-			t.Fatalf("the short cut gives %v, and the parser %v (%v)", quick, split, err)
+		readsSafely(t, strings.Join(words, " "))
+	}
+}
+
+func readsSafely(t *testing.T, text string) {
+	splits, err := Splits(text, 3)
+	if (err == nil) != (len(splits) == 3) {
+		t.Fatalf("got %v with the error %v", splits, err)
+	}
+	split, err := parseSplit(text)
+	if quick, ok := asAsked(text); ok && (quick != split || err != nil) {
+		t.Fatalf("the short cut gives %v, and the parser %v (%v)", quick, split, err)
+	}
+	if err == nil {
+		splits = append(splits, split)
+	}
+	for _, s := range splits {
+		if sum := s[0] + s[1]; math.IsNaN(sum) || math.IsInf(sum, 0) {
+			t.Fatalf("got %v", s)
 		}
-		if err == nil {
-			splits = append(splits, split)
-		}
-		for _, s := range splits {
-			if sum := s[0] + s[1]; math.IsNaN(sum) || math.IsInf(sum, 0) {
-				t.Fatalf("got %v", s)
-			}
-		}
-	})
+	}
 }
 
 func BenchmarkSplit(b *testing.B) {
