@@ -107,7 +107,7 @@ func positive[T int | float64](name, param, doc, example string) word {
 	return word{
 		name: name, topic: predictionTopic, params: param, doc: doc, example: example,
 		fn: func(value T) (Option, error) {
-			if !(value > 0) {
+			if value <= 0 {
 				return Option{}, fmt.Errorf("give a number above 0, not %v", value)
 			}
 			return Option{name, value}, nil
