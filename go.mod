@@ -25,7 +25,10 @@ require (
 	pgregory.net/rapid v1.3.0
 )
 
-require rsc.io/qr v0.2.0 // indirect
+require (
+	github.com/tdewolff/parse/v2 v2.25.0 // indirect
+	rsc.io/qr v0.2.0 // indirect
+)
 
 require (
 	cloud.google.com/go v0.116.0 // indirect

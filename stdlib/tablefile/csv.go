@@ -163,11 +163,9 @@ func (g grid) typed(raw []table.Column, inFile []string, seen evidence, place fu
 				c = recode(c, unmarked)
 			}
 		}
-		if known && c.Kind() == table.Int { // a sheet has one kind of number
+		if known && saved == table.Float && c.Kind() == table.Int { // a sheet has one kind of number
 			values, _ := c.Floats()
-			if saved == table.Float || saved == table.Bool && !slices.ContainsFunc(values, func(v float64) bool { return v < 0 || v > 1 }) {
-				c = table.Numbers(c.Name, saved, values)
-			}
+			c = table.Floats(c.Name, values)
 		}
 		if isIdentity(c.Name) && !known {
 			c = identity(c)

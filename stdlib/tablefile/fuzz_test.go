@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/silicus-lab/silicus/stdlib/table"
 )
 
-// fuzzFormat checks that any bytes give an error or a table that can be displayed and saved.
 func fuzzFormat(f *testing.F, ext string, seeds ...string) {
 	for _, seed := range seeds {
 		f.Add([]byte(seed))
@@ -20,12 +18,15 @@ func fuzzFormat(f *testing.F, ext string, seeds ...string) {
 	if Write(f.Context(), &file, small.From(table.Origin{Source: "s", Who: table.Simulated}), ext) == nil {
 		f.Add(file.Bytes())
 	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		got, err := Read(t.Context(), data, "f"+ext, Options{})
-		if err == nil && got.String() != "" && len(got.Names()) > 0 {
-			written(t, got, ".csv")
-		}
-	})
+	f.Fuzz(func(t *testing.T, data []byte) { checkAnyFile(t, data, ext) })
+}
+
+// checkAnyFile checks that bytes give an error, or a table that can be displayed and saved.
+func checkAnyFile(t *testing.T, data []byte, ext string) {
+	got, err := Read(t.Context(), data, "f"+ext, Options{})
+	if err == nil && got.String() != "" && len(got.Names()) > 0 {
+		written(t, got, ".csv")
+	}
 }
 
 const messy = "sep=;\r\n# note\nTitle;\n\nsubject;\"a\"\"\";c\n1;1.234,5;'=x\n2; \"0,5\" ;\"\n\"\nTotal;1235;\n"
@@ -46,9 +47,7 @@ func FuzzSheet(f *testing.F) {
 	f.Add(`<row r="1"><c r="A1" t="str"><v>a</v></c><c r="C1" t="str"><v>1,5</v></c></row><row r="3"><c t="b"><v>1</v></c><c s="1"><v>2.5</v></c></row>`)
 	f.Fuzz(func(t *testing.T, rows string) {
 		file := withSheet(book.Bytes(), func([]byte) []byte { return []byte("<worksheet><sheetData>" + rows + sheetEnd) })
-		if _, err := Read(t.Context(), file, "f.xlsx", Options{}); err != nil && strings.Contains(err.Error(), "runtime error") {
-			t.Error(err)
-		}
+		checkAnyFile(t, file, ".xlsx")
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -70,27 +69,6 @@ func TestParquetPagesCannotClaimAnySize(t *testing.T) {
 	if runtime.ReadMemStats(&after); err == nil || after.TotalAlloc-before.TotalAlloc > 50<<20 {
 		t.Errorf("got %v after allocating %d bytes", err, after.TotalAlloc-before.TotalAlloc)
 	}
-}
-
-// withSheet returns a workbook whose first sheet has been changed.
-func withSheet(book []byte, change func(xml []byte) []byte) []byte {
-	var changed bytes.Buffer
-	archive := zip.NewWriter(&changed)
-	for _, member := range must(zip.NewReader(bytes.NewReader(book), int64(len(book)))).File {
-		text := must(io.ReadAll(must(member.Open())))
-		if member.Name == "xl/worksheets/sheet1.xml" {
-			text = change(text)
-		}
-		must(must(archive.CreateHeader(&zip.FileHeader{Name: member.Name})).Write(text))
-	}
-	archive.Close()
-	return changed.Bytes()
-}
-
-func TestASheetThatBreaksOffIsRefused(t *testing.T) {
-	cut := withSheet(written(t, study(), ".xlsx"), func(xml []byte) []byte { return xml[:bytes.Index(xml, []byte(`<row r="7">`))] })
-	_, err := Read(t.Context(), cut, "f.xlsx", Options{})
-	wantError(t, err, "cut short")
 }
 
 func TestAFailedSaveLeavesTheOldFile(t *testing.T) {

@@ -1,122 +1,204 @@
 package tablefile
 
 import (
+	"bytes"
 	"context"
 	"errors"
-	"regexp"
+	"html"
+	"io"
+	"math"
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
-	"github.com/xuri/excelize/v2"
+	parser "github.com/tdewolff/parse/v2"
+	"github.com/tdewolff/parse/v2/xml"
 
 	"github.com/silicus-lab/silicus/stdlib/work"
 )
 
-func sheetAsCSV(ctx context.Context, book *excelize.File, sheet string, saved *metadata, fileSize, rows int) ([]byte, error) {
-	types, err := newCellTypes(book, sheet)
-	if err != nil {
-		return nil, errDamaged("xlsx", err)
+// The size of a sheet, in Excel.
+const (
+	sheetRows      = 1 << 20
+	cellCharacters = 32_767
+)
+
+// walkXML visits the attributes and the end of each element of a sheet or a table of strings, by their local names.
+// At the end of a cell or a string, text is its value. It uses a bare lexer because encoding/xml is too slow for a large sheet.
+func walkXML(ctx context.Context, data []byte, root string, attribute func(element, name, value []byte), end func(element, text []byte, offset int) error) error {
+	if !utf8.Valid(data) {
+		return errDamaged("xlsx", "a sheet is not UTF-8")
 	}
-	defer types.shown.Close()
-	var text []byte
-	var tooLarge error
-	number, width := 0, 0
-	endRow := func(blank bool) {
-		if number++; blank && saved != nil && number <= saved.KeptRows {
-			text = append(text, `""`...)
+	local := func(name []byte) []byte { return name[bytes.IndexByte(name, ':')+1:] }
+	input := parser.NewInputBytes(data)
+	var element, text []byte
+	var inValue, inPhonetics bool
+	for lexer, count := xml.NewLexer(input), 0; ; count++ {
+		switch token, _ := lexer.Next(); token {
+		case xml.StartTagToken:
+			element = local(lexer.Text())
+			inValue, inPhonetics = string(element) == "v" || string(element) == "t", inPhonetics || string(element) == "rPh"
+			if string(element) == "c" || string(element) == "si" {
+				text = text[:0]
+			}
+		case xml.AttributeToken:
+			if quoted := lexer.AttrVal(); len(quoted) >= 2 {
+				attribute(element, lexer.Text(), quoted[1:len(quoted)-1])
+			}
+		case xml.TextToken, xml.CDATAToken:
+			if inValue && !inPhonetics {
+				text = appendXMLText(text, lexer.Text(), token == xml.TextToken)
+			}
+		case xml.EndTagToken, xml.StartTagCloseVoidToken:
+			if token == xml.EndTagToken {
+				element = local(lexer.Text())
+			}
+			inValue, inPhonetics = false, inPhonetics && string(element) != "rPh"
+			if err := end(element, text, input.Offset()); err != nil || string(element) == root {
+				return err
+			}
+		case xml.ErrorToken:
+			return errDamaged("xlsx", "a sheet breaks off")
 		}
-		text = append(text, '\n')
+		if count%(1<<16) == 0 && ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
 	}
-	err = eachRow(ctx, book, sheet, func(cells []string) bool {
-		types.spell(cells)
-		for i, cell := range cells {
-			if int64(len(text)) > unpackedLimit(fileSize) { // many cells may share one long text
-				tooLarge = errUnpacksTooFar(fileSize)
-				return false
-			}
-			if i > 0 {
-				text = append(text, ',')
-			}
-			if strings.ContainsAny(cell, "\",\r\n") || saved != nil && (strings.TrimSpace(cell) != cell || strings.HasPrefix(cell, "#")) {
-				cell = quoted(cell)
-			}
-			text = append(text, cell...)
+}
+
+func appendXMLText(text, raw []byte, escaped bool) []byte {
+	if bytes.IndexByte(raw, '\r') >= 0 { // XML reads any line end as LF
+		raw = bytes.ReplaceAll(bytes.ReplaceAll(raw, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	}
+	if escaped && bytes.IndexByte(raw, '&') >= 0 {
+		return append(text, html.UnescapeString(string(raw))...)
+	}
+	return append(text, raw...)
+}
+
+// withoutEscapes replaces each _xHHHH_ with its character.
+func withoutEscapes(text string) string {
+	var b strings.Builder
+	for i := strings.Index(text, "_x"); i >= 0 && i+7 <= len(text); i = strings.Index(text, "_x") {
+		if code, err := strconv.ParseUint(text[i+2:i+6], 16, 16); err == nil && text[i+6] == '_' {
+			b.WriteString(text[:i] + string(rune(code)))
+			text = text[i+7:]
+		} else {
+			b.WriteString(text[:i+2])
+			text = text[i+2:]
 		}
-		endRow(len(cells) == 0)
-		width = max(width, len(cells))
-		work.Report(ctx, number, max(number, rows))
-		tooLarge = checkSize(int64(number), int64(width))
-		return tooLarge == nil
+	}
+	return b.String() + text
+}
+
+// eachRow calls visit with the number and the cells of each row with content, until it returns an error.
+// The error io.EOF only stops it. The cells are reused.
+func (b *workbook) eachRow(ctx context.Context, s *sheet, visit func(number int, cells []string) error) (err error) {
+	if s.xml == nil {
+		if s.xml, err = b.unpack(ctx, s.part); err != nil {
+			return err
+		}
+	}
+	var cells []string
+	var kind []byte
+	last, number, column, style := 0, 1, 0, 0
+	err = walkXML(ctx, s.xml, "sheetData", func(element, name, value []byte) {
+		switch {
+		case len(name) != 1:
+		case name[0] == 'r' && string(element) == "row":
+			number, _ = strconv.Atoi(string(value))
+		case string(element) != "c":
+		case name[0] == 'r':
+			column = columnIndex(value)
+		case name[0] == 't':
+			kind = value
+		case name[0] == 's':
+			style, _ = strconv.Atoi(string(value))
+		}
+	}, func(element, text []byte, offset int) (err error) {
+		switch string(element) {
+		case "c":
+			var cell string
+			if column < len(cells) || column >= MaxColumns {
+				return errDamaged("xlsx", "a cell is out of place")
+			}
+			if cell, err = b.cellText(kind, style, text); cell != "" {
+				cells = append(append(cells, make([]string, column-len(cells))...), cell)
+			}
+			column, kind, style = column+1, nil, 0
+		case "row":
+			if number <= last || number > sheetRows {
+				return errDamaged("xlsx", "a row is out of place")
+			}
+			if work.Report(ctx, offset, len(s.xml)); len(cells) > 0 {
+				err = visit(number, cells)
+			}
+			cells, last, number, column = cells[:0], number, number+1, 0
+		}
+		return err
 	})
-	for saved != nil && number < min(saved.KeptRows, excelize.TotalRows) {
-		endRow(true)
+	if errors.Is(err, io.EOF) {
+		return nil
 	}
-	return text, errors.Join(err, tooLarge)
+	return err
 }
 
-// A cellTypes finds a sheet's dates and truth values. Both are stored as numbers, and show in how they are displayed.
-// Reading that doubles the work, so in a workbook with no format for dates it stops after the first rows.
-type cellTypes struct {
-	shown              *excelize.Rows
-	date               *regexp.Regexp
-	hasDates, from1904 bool
-	rows               int
-	truths             map[int]bool // by column
+// columnIndex returns the column, from 0, of a place such as AB12.
+func columnIndex(place []byte) int {
+	n := 0
+	for i := 0; i < min(len(place), 4) && place[i] >= 'A'; i++ {
+		n = 26*n + int(place[i]&0x1f)
+	}
+	return n - 1
 }
 
-func newCellTypes(book *excelize.File, sheet string) (*cellTypes, error) {
-	properties, err := book.GetWorkbookProps()
-	if err != nil {
-		return nil, err
+func columnLetters(index int) string {
+	if index < 0 {
+		return ""
 	}
-	c := &cellTypes{
-		date:     regexp.MustCompile(`\d[-/.]\d+[-/.]\d|\d:\d\d|\d[-. ]+[A-Z][a-z]{2}|^[A-Z][a-z]{2,}[- ]\d|^\d+[-/]\d+$`),
-		from1904: properties.Date1904 != nil && *properties.Date1904,
-		truths:   map[int]bool{},
+	return columnLetters(index/26-1) + string(rune('A'+index%26))
+}
+
+func (b *workbook) cellText(kind []byte, style int, stored []byte) (string, error) {
+	if len(stored) == 0 {
+		return "", nil
 	}
-	const firstDateFormat = 14
-	for i := 0; !c.hasDates; i++ {
-		style, err := book.GetStyle(i)
-		if err != nil {
-			break
+	switch text := string(stored); string(kind) {
+	case "s":
+		i, err := strconv.Atoi(strings.TrimSpace(text))
+		if err != nil || i < 0 || i >= len(b.strings) {
+			return "", errDamaged("xlsx", "a cell's text is missing")
 		}
-		c.hasDates = style.NumFmt >= firstDateFormat || style.CustomNumFmt != nil && strings.ContainsAny(*style.CustomNumFmt, "dmyhDMYH")
-	}
-	c.shown, err = book.Rows(sheet)
-	return c, err
-}
-
-// spell replaces the dates and truth values among the next row's cells with text.
-func (c *cellTypes) spell(cells []string) {
-	var shown []string
-	if (c.hasDates || c.rows < headRows) && c.shown.Next() {
-		shown, _ = c.shown.Columns() // reading the stored values has met any error
-	}
-	c.rows += min(len(cells), 1)
-	for i, cell := range cells {
-		if i < len(shown) {
-			c.truths[i] = shown[i] == "TRUE" || shown[i] == "FALSE" || c.truths[i] && cell == ""
-			if shown[i] != cell && c.hasDates && c.date.MatchString(shown[i]) {
-				cells[i] = c.dateText(cell)
-			}
+		return b.strings[i], nil
+	case "b":
+		return strconv.FormatBool(text == "1" || text == "true"), nil
+	case "", "n":
+		if style >= 0 && style < len(b.dates) && b.dates[style] {
+			return b.dateText(text), nil
 		}
-		if (cell == "0" || cell == "1") && c.truths[i] {
-			cells[i] = strconv.FormatBool(cell == "1")
-		}
+		return text, nil
+	default:
+		return withoutEscapes(text), nil
 	}
 }
 
-func (c *cellTypes) dateText(cell string) string {
+func (b *workbook) dateText(serial string) string {
 	const lastDay = 2958465 // the end of the year 9999
-	days, err := strconv.ParseFloat(cell, 64)
-	if err != nil || days < 0 || days > lastDay {
-		return cell
+	days, err := strconv.ParseFloat(serial, 64)
+	if err != nil || math.IsNaN(days) || days < 0 || days > lastDay {
+		return serial
 	}
+	start := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
+	if b.from1904 {
+		start = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
+	} else if days < 61 { // Excel counts a 29 February 1900
+		start = start.AddDate(0, 0, 1)
+	}
+	at := time.UnixMilli(start.UnixMilli() + int64(math.Round(days*86_400_000))).UTC()
 	if days < 1 {
-		return time.Time{}.Add(time.Duration(days * 24 * float64(time.Hour))).Round(time.Second).Format(time.TimeOnly)
+		return at.Format("15:04:05.999")
 	}
-	at, _ := excelize.ExcelDateToTime(days, c.from1904)
 	return timeText(at)
 }
 

@@ -58,7 +58,7 @@ func formats() map[string]format {
 		".jsonl":   {typedReader(readJSON), writeJSON},
 		".ndjson":  {read: typedReader(readJSON)},
 		".json":    {read: typedReader(readJSON)},
-		".xlsx":    {guarded("xlsx", readXLSX), writeXLSX},
+		".xlsx":    {readXLSX, writeXLSX},
 		".parquet": {guarded("Parquet", typedReader(readParquet)), writeParquet},
 		".dta":     {read: typedReader(readStata)},
 		".tex":     {write: writeLaTeX},

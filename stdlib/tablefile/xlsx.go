@@ -1,20 +1,18 @@
 package tablefile
 
 import (
-	"archive/zip"
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"regexp"
+	"io"
 	"slices"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
 
 	"github.com/silicus-lab/silicus/internal/suggest"
 	"github.com/silicus-lab/silicus/stdlib/work"
 )
+
+// Workbooks are read and written here and not by excelize, whose stream writer cuts numbers to 15 digits,
+// and whose row reader hides the types of cells and takes a sheet that breaks off for a whole one.
 
 // The sheets of a saved table. Rows of the second that start with metadataKey hold its metadata.
 const (
@@ -25,157 +23,153 @@ const (
 
 // readXLSX turns one sheet into CSV, so that a sheet and its export are read by the same rules.
 func readXLSX(ctx context.Context, data []byte, o Options) (contents, error) {
-	book, rows, err := openBook(data)
+	silent := work.WithProgress(ctx, nil)
+	book, err := openWorkbook(silent, data)
 	if err != nil {
 		return contents{}, err
 	}
-	defer book.Close()
-	saved, err := bookMetadata(ctx, book)
+	saved, err := book.takeMetadata(silent)
 	if err != nil {
 		return contents{}, err
 	}
-	sheets := book.GetSheetList()
-	if saved != nil {
-		sheets = slices.DeleteFunc(sheets, func(name string) bool { return name == originSheet })
-	}
-	sheet, err := chooseSheet(ctx, book, sheets, o.Sheet)
+	s, err := book.choose(silent, o.Sheet)
 	if err != nil {
 		return contents{}, err
 	}
 	g := grid{options: o, sheet: true}
-	if saved != nil && sheet != dataSheet && slices.Contains(sheets, dataSheet) {
+	if s.Name != dataSheet && book.find(dataSheet) >= 0 {
 		saved = nil // a sheet that the user added
 	}
 	if saved != nil {
 		g.kinds = saved.Kinds
 	}
-	if g.text, err = sheetAsCSV(ctx, book, sheet, saved, len(data), rows); err != nil {
+	if g.text, err = book.asCSV(ctx, s, saved); err != nil {
 		return contents{}, err
 	}
 	g.layout = layoutWith(g.text, ',', 0)
-	found, err := g.read(work.WithProgress(ctx, nil))
+	found, err := g.read(silent)
 	found.metadata = saved
 	return found, err
 }
 
-// openBook also returns about how many rows the longest sheet has.
-func openBook(data []byte) (book *excelize.File, rows int, err error) {
-	if bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
-		return nil, 0, errors.New("the workbook has a password or is in the old .xls format; save it as a plain .xlsx")
-	}
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return nil, 0, errDamaged("xlsx", err)
-	}
-	// Package zip holds each member to the size that it declares.
-	limit, size := unpackedLimit(len(data)), uint64(0)
-	for _, member := range archive.File {
-		if size += min(member.UncompressedSize64, MaxBytes+1); size > uint64(limit) {
-			return nil, 0, errUnpacksTooFar(len(data))
-		}
-	}
-	book, err = excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
-	if err != nil {
-		return nil, 0, errDamaged("xlsx", err)
-	}
-	// excelize reads a sheet that breaks off as if it ended there.
-	sheetPart := regexp.MustCompile(`^xl/worksheets/[^/]*\.xml$`)
-	for name, part := range book.Pkg.Range {
-		text, _ := part.([]byte)
-		if !sheetPart.MatchString(fmt.Sprint(name)) {
-			continue
-		}
-		n := bytes.Count(text, []byte("row>"))
-		if rows = max(rows, n); n > 0 && !bytes.HasSuffix(bytes.TrimSpace(text), []byte("worksheet>")) {
-			return nil, 0, errors.Join(errDamaged("xlsx", "a sheet breaks off"), book.Close())
-		}
-	}
-	return book, rows, nil
+func (b *workbook) find(name string) int {
+	return slices.IndexFunc(b.sheets, func(s sheet) bool { return strings.EqualFold(s.Name, name) })
 }
 
-// eachRow calls visit with the stored values of every row of a sheet, blank ones too, until it returns false.
-func eachRow(ctx context.Context, book *excelize.File, sheet string, visit func(cells []string) bool) error {
-	rows, err := book.Rows(sheet)
-	if err != nil {
-		return errDamaged("xlsx", err)
-	}
-	for ctx.Err() == nil && rows.Next() {
-		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
-		if err != nil {
-			return errors.Join(errDamaged("xlsx", err), rows.Close())
-		}
-		if !visit(cells) {
-			break
-		}
-	}
-	return errors.Join(context.Cause(ctx), rows.Close())
-}
-
-// firstRows returns a sheet's first rows with content.
-func firstRows(ctx context.Context, book *excelize.File, sheet string) (rows [][]string, err error) {
-	err = eachRow(ctx, book, sheet, func(cells []string) bool {
-		if len(cells) > 0 {
-			rows = append(rows, cells)
-		}
-		return len(rows) < headRows
-	})
-	return rows, err
-}
-
-func bookMetadata(ctx context.Context, book *excelize.File) (*metadata, error) {
-	if !slices.Contains(book.GetSheetList(), originSheet) {
+// takeMetadata reads the sheet of metadata, if there is one, and drops it from the list.
+func (b *workbook) takeMetadata(ctx context.Context) (*metadata, error) {
+	i := b.find(originSheet)
+	if i < 0 {
 		return nil, nil
 	}
 	var text strings.Builder
-	err := eachRow(ctx, book, originSheet, func(cells []string) bool {
+	err := b.eachRow(ctx, &b.sheets[i], func(_ int, cells []string) error {
 		if len(cells) == 2 && cells[0] == metadataKey {
 			text.WriteString(cells[1])
 		}
-		return true
+		return b.checkText(text.Len())
 	})
 	if err != nil || text.Len() == 0 {
 		return nil, err
 	}
+	b.sheets = slices.Delete(b.sheets, i, i+1)
 	return decodeMetadata(text.String())
 }
 
-// chooseSheet returns the wanted sheet, or else the one visible sheet that looks most like data.
-func chooseSheet(ctx context.Context, book *excelize.File, sheets []string, wanted string) (string, error) {
-	if wanted != "" {
-		if i := slices.IndexFunc(sheets, func(name string) bool { return strings.EqualFold(name, wanted) }); i >= 0 {
-			return sheets[i], nil
-		}
-		return "", suggest.Unknown("sheet", wanted, sheets)
+// checkText limits text that is gathered from cells, many of which may share one long string.
+func (b *workbook) checkText(size int) error {
+	if int64(size) > unpackedLimit(b.size) {
+		return errUnpacksTooFar(b.size)
 	}
-	if len(sheets) == 1 {
-		return sheets[0], nil
-	}
-	var best []string
+	return nil
+}
+
+// choose returns the wanted sheet, or else the one visible sheet that looks most like data.
+func (b *workbook) choose(ctx context.Context, wanted string) (*sheet, error) {
+	var names, best []string
 	bestRank := 1
-	for _, sheet := range sheets {
-		rows, err := firstRows(ctx, book, sheet)
-		if visible, _ := book.GetSheetVisible(sheet); !visible || err != nil { // a chart has no rows
+	for i, s := range b.sheets {
+		if names = append(names, s.Name); wanted != "" || strings.HasSuffix(strings.ToLower(s.State), "hidden") {
 			continue
 		}
-		rank := min(len(rows), 1)
-		for _, row := range rows[rank:] {
-			cells, numbers := record{cells: row}.filled()
-			rank = max(rank, min(cells, 2)+min(numbers, 1))
+		rank, err := b.rank(ctx, &b.sheets[i])
+		if err != nil {
+			return nil, err
 		}
 		if rank > bestRank {
 			best, bestRank = nil, rank
 		}
 		if rank == bestRank {
-			best = append(best, sheet)
+			best = append(best, s.Name)
 		}
 	}
 	switch {
-	case ctx.Err() != nil:
-		return "", context.Cause(ctx)
+	case wanted != "" && b.find(wanted) >= 0:
+		return &b.sheets[b.find(wanted)], nil
+	case wanted != "":
+		return nil, suggest.Unknown("sheet", wanted, names)
 	case len(best) == 0:
-		return "", errEmpty
+		return nil, errEmpty
 	case len(best) > 1:
-		return "", fmt.Errorf("the sheets %s all hold data; name one, as in sheet(%q)", strings.Join(best, ", "), best[0])
+		return nil, fmt.Errorf("the sheets %s all hold data; name one, as in sheet(%q)", strings.Join(best, ", "), best[0])
 	}
-	return best[0], nil
+	return &b.sheets[b.find(best[0])], nil
+}
+
+// rank is 0 for an empty sheet and 1 for a list of notes, and rises with a second column and with numbers.
+func (b *workbook) rank(ctx context.Context, s *sheet) (rank int, err error) {
+	rows := 0
+	err = b.eachRow(ctx, s, func(_ int, row []string) error {
+		cells, numbers := record{cells: row}.filled()
+		if rows++; rows == 1 {
+			cells, numbers = 1, 0
+		}
+		if rank = max(rank, min(cells, 2)+min(numbers, 1)); rows == headRows {
+			return io.EOF
+		}
+		return nil
+	})
+	return rank, err
+}
+
+func (b *workbook) asCSV(ctx context.Context, s *sheet, saved *metadata) ([]byte, error) {
+	text := make([]byte, 0, len(s.xml)/3)
+	written, width := 0, 0
+	blankUpTo := func(number int) {
+		for ; written < number; written++ {
+			if saved != nil && written < saved.KeptRows {
+				text = append(text, `""`...)
+			}
+			text = append(text, '\n')
+		}
+	}
+	err := b.eachRow(ctx, s, func(number int, cells []string) error {
+		blankUpTo(number - 1)
+		for _, cell := range cells {
+			if needsQuotes(cell) || saved != nil && (strings.TrimSpace(cell) != cell || strings.HasPrefix(cell, "#")) {
+				cell = quoted(cell)
+			}
+			if text = append(append(text, cell...), ','); len(cell) > 32 && b.checkText(len(text)) != nil {
+				break
+			}
+		}
+		text[len(text)-1], written, width = '\n', number, max(width, len(cells))
+		if err := b.checkText(len(text)); err != nil {
+			return err
+		}
+		return checkSize(int64(number), int64(width))
+	})
+	if saved != nil {
+		blankUpTo(min(saved.KeptRows, sheetRows))
+	}
+	return text, err
+}
+
+func needsQuotes(cell string) bool {
+	for i := range len(cell) {
+		if c := cell[i]; c <= ',' && (c == ',' || c == '"' || c == '\n' || c == '\r') {
+			return true
+		}
+	}
+	return false
 }

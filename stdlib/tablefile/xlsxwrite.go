@@ -2,7 +2,6 @@ package tablefile
 
 import (
 	"archive/zip"
-	"compress/flate"
 	"context"
 	"errors"
 	"fmt"
@@ -15,12 +14,10 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/xuri/excelize/v2"
+	"github.com/klauspost/compress/flate"
 
 	"github.com/silicus-lab/silicus/stdlib/table"
 )
-
-// A workbook is written here, following ECMA-376, because excelize's stream writer cuts numbers to 15 digits.
 
 const (
 	openXML     = "http://schemas.openxmlformats.org/"
@@ -84,14 +81,14 @@ func writeXLSX(ctx context.Context, w io.Writer, t *table.Table) error {
 }
 
 func checkFitsSheet(t *table.Table) error {
-	if t.Len() >= excelize.TotalRows || len(t.Names()) > excelize.MaxColumns {
-		return fmt.Errorf("a sheet holds %s of %s", table.Counted(excelize.TotalRows-1, "row"), table.Counted(excelize.MaxColumns, "column"))
+	if t.Len() >= sheetRows || len(t.Names()) > MaxColumns {
+		return fmt.Errorf("a sheet holds %s of %s", table.Counted(sheetRows-1, "row"), table.Counted(MaxColumns, "column"))
 	}
 	for _, c := range t.Columns() {
 		levels, codes := c.Levels()
 		for row, code := range codes {
-			if text := levels[code]; len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
-				return table.RowErrorf(row, "column %q has more than the %s that a cell holds", c.Name, table.Counted(excelize.TotalCellChars, "character"))
+			if text := levels[code]; len(text) > cellCharacters && len(utf16.Encode([]rune(text))) > cellCharacters {
+				return table.RowErrorf(row, "column %q has more than the %s that a cell holds", c.Name, table.Counted(cellCharacters, "character"))
 			}
 		}
 	}
@@ -114,12 +111,11 @@ func inlineText() func(string) string {
 
 func dataSheetStart(t *table.Table, spell func(string) string) string {
 	var b strings.Builder
-	last, _ := excelize.CoordinatesToCellName(len(t.Names()), t.Len()+1)
+	last := fmt.Sprint(columnLetters(len(t.Names())-1), t.Len()+1)
 	b.WriteString(`<worksheet ` + sheetSpace + `><dimension ref="A1:` + last + `"/><sheetViews><sheetView workbookViewId="0">` +
 		`<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews><sheetData><row r="1">`)
 	for i, name := range t.Names() {
-		place, _ := excelize.CoordinatesToCellName(i+1, 1)
-		b.WriteString(`<c r="` + place + `" s="1"` + spell(name))
+		b.WriteString(`<c r="` + columnLetters(i) + `1" s="1"` + spell(name))
 	}
 	return b.String() + "</row>"
 }
@@ -127,8 +123,7 @@ func dataSheetStart(t *table.Table, spell func(string) string) string {
 func sheetRowWriter(columns []table.Column, spell func(string) string) cellWriter {
 	starts, cells := make([]string, len(columns)), make([]cellWriter, len(columns))
 	for i, c := range columns {
-		letters, _ := excelize.ColumnNumberToName(i + 1)
-		if starts[i] = `<c r="` + letters; c.Kind() == table.Text {
+		if starts[i] = `<c r="` + columnLetters(i); c.Kind() == table.Text {
 			cells[i] = textWriter(c, spell)
 			continue
 		}

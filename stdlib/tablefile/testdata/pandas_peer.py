@@ -65,6 +65,10 @@ special = pd.DataFrame({"day": days, "at": moments, "single": np.array([0.1, np.
 special.to_parquet(folder / "special.parquet")
 special.to_parquet(folder / "special-96.parquet", use_deprecated_int96_timestamps=True)
 special.assign(single=[0.1, np.nan, 3]).to_excel(folder / "special.xlsx", index=False)
+with pd.ExcelWriter(folder / "special-1904.xlsx") as book:
+    book.book.epoch = openpyxl.utils.datetime.CALENDAR_MAC_1904
+    special.assign(single=[0.1, np.nan, 3]).to_excel(book, index=False)
+    book.sheets["Sheet1"]["C2"].number_format = '[Red]0.0 "days"'
 special.to_stata(folder / "special.dta", write_index=False, convert_dates={"day": "td", "at": "tc"})
 labelled = pd.DataFrame({"group": pd.Categorical(["b", None, "a"]), "small": pd.array([-5, None, 100], "Int16")})
 labelled["text"] = ["p", "", "p"]
