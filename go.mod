@@ -26,7 +26,7 @@ require (
 )
 
 require (
-	github.com/tdewolff/parse/v2 v2.25.0 // indirect
+	github.com/tdewolff/parse/v2 v2.25.0
 	rsc.io/qr v0.2.0 // indirect
 )
 

@@ -50,8 +50,9 @@ type grid struct {
 	options Options
 
 	// For a sheet, whose numbers always have a decimal point and whose text needs no marks:
-	sheet bool
-	kinds map[string]table.Kind // by the name in the file, if Silicus saved it
+	sheet   bool
+	kinds   map[string]table.Kind // by the name in the file, if Silicus saved it
+	unclear string                // see [sheet]
 }
 
 func (g grid) read(ctx context.Context) (contents, error) {
@@ -132,6 +133,10 @@ func (g grid) typed(raw []table.Column, inFile []string, seen evidence, place fu
 			seen.add(typings[i])
 		}
 	}
+	decimalCommas := g.options.Decimal == "," || slices.ContainsFunc(typings, func(t typing) bool { return t.comma != nil })
+	if g.unclear != "" && decimalCommas {
+		return nil, nil, fmt.Errorf("the sheet has decimal commas, so the text %s may be a thousand times what it seems; convert its cells to numbers", g.unclear)
+	}
 	for i, c := range raw {
 		empty := c.Blank()
 		if empty && c.Name == "" {
@@ -178,25 +183,25 @@ func (g grid) typed(raw []table.Column, inFile []string, seen evidence, place fu
 func (g grid) typingOf(levels []string) typing {
 	switch {
 	case g.sheet:
-		return typing{point: sheetReading(levels, g.options.Decimal)}
+		return sheetTyping(levels, g.options.Decimal)
 	case g.options.Decimal != "":
 		return typing{point: readLevels(levels, g.options.Decimal[0])}
 	}
 	return typingOf(levels)
 }
 
-// sheetReading reads a sheet's column. Its cells with commas are text, so the
+// sheetTyping reads a sheet's column. Its cells with commas are text, so the
 // sheet's numbers say nothing of what they mean; if that stays unclear, so does the column.
-func sheetReading(levels []string, mark string) *reading {
+func sheetTyping(levels []string, mark string) typing {
 	withCommas := slices.DeleteFunc(slices.Clone(levels), func(level string) bool { return !strings.Contains(level, ",") })
 	if len(withCommas) == 0 {
-		return readLevels(levels, '.')
+		return typing{point: readLevels(levels, '.')}
 	}
 	switch t := typingOf(withCommas); {
 	case mark == "." || mark == "" && t.comma == nil:
-		return readLevels(levels, '.')
+		return typing{point: readLevels(levels, '.')}
 	case mark == "" && t.point != nil:
-		return nil
+		return typing{}
 	}
 	levels = slices.Clone(levels)
 	for i, level := range levels {
@@ -204,7 +209,7 @@ func sheetReading(levels []string, mark string) *reading {
 			levels[i] = strings.Replace(level, ".", ",", 1)
 		}
 	}
-	return readLevels(levels, ',')
+	return typing{comma: readLevels(levels, ',')}
 }
 
 // endsInTotals reports whether the last row is headed Total, with no quotes, and holds a column's sum.

@@ -42,6 +42,7 @@ func TestAgainstPandas(t *testing.T) {
 		{pattern: "typed.xlsx", options: Options{Decimal: ","}, want: `a=[1000.5 1.234] b=["1,000.5" "2"] c=[1.234 2]`},
 		{pattern: "stray.xlsx", want: `x=[` + strings.Repeat(`"1.5" `, 150) + `"2024-05-01"] ok=[` + strings.Repeat("true ", 150) + "true]"},
 		{pattern: "empty.parquet", want: dump(must(frame.Head(0)))},
+		{pattern: "unclear.xlsx", want: "the sheet has decimal commas, so the text 1.000 in cell B2 may be a thousand times what it seems; convert its cells to numbers"},
 		{pattern: "nested.parquet", want: `column "nested" holds lists or records; a table needs one plain value in each cell`},
 		{pattern: "two.xlsx", want: `the sheets One, Two all hold data; name one, as in sheet("One")`},
 		{pattern: "two.xlsx", options: Options{Sheet: "two"}, want: dump(must(frame.Head(1)))},

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"html"
 	"io"
 	"math"
@@ -124,6 +125,9 @@ func (b *workbook) eachRow(ctx context.Context, s *sheet, visit func(number int,
 				return errDamaged("xlsx", "a cell is out of place")
 			}
 			if cell, err = b.cellText(kind, style, text); cell != "" {
+				if s.unclear == "" && len(kind) > 0 && kind[0] != 'n' && mayBeThousands(cell) {
+					s.unclear = fmt.Sprintf("%s in cell %s%d", cell, columnLetters(column), number)
+				}
 				cells = append(append(cells, make([]string, column-len(cells))...), cell)
 			}
 			column, kind, style = column+1, nil, 0
@@ -142,6 +146,15 @@ func (b *workbook) eachRow(ctx context.Context, s *sheet, visit func(number int,
 		return nil
 	}
 	return err
+}
+
+// mayBeThousands reports whether text such as 1.000 is one number with a decimal point and another with a decimal comma.
+func mayBeThousands(text string) bool {
+	if text = strings.TrimSpace(text); len(text) < len("1.000") || text[len(text)-4] != '.' {
+		return false
+	}
+	t := typingOf([]string{text})
+	return t.point != nil && t.comma != nil
 }
 
 // columnIndex returns the column, from 0, of a place such as AB12.

@@ -30,6 +30,8 @@ type sheet struct {
 	Link  string `xml:"id,attr"`
 	part  string
 	xml   []byte // once unpacked
+
+	unclear string // a cell of text that may have a point between thousands, and its place
 }
 
 type link struct {

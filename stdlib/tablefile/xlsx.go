@@ -46,7 +46,7 @@ func readXLSX(ctx context.Context, data []byte, o Options) (contents, error) {
 	if g.text, err = book.asCSV(ctx, s, saved); err != nil {
 		return contents{}, err
 	}
-	g.layout = layoutWith(g.text, ',', 0)
+	g.layout, g.unclear = layoutWith(g.text, ',', 0), s.unclear
 	found, err := g.read(silent)
 	found.metadata = saved
 	return found, err

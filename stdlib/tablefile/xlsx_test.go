@@ -42,7 +42,10 @@ func TestSheetsAsOtherProgramsWriteThem(t *testing.T) {
 }
 
 func TestASheetThatBreaksOffIsRefused(t *testing.T) {
-	cut := withSheet(written(t, study(), ".xlsx"), func(xml []byte) []byte { return xml[:bytes.Index(xml, []byte(`<row r="7">`))] })
+	cut := withSheet(written(t, study(), ".xlsx"), func(xml []byte) []byte {
+		before, _, _ := bytes.Cut(xml, []byte(`<row r="7">`))
+		return before
+	})
 	_, err := Read(t.Context(), cut, "f.xlsx", Options{})
 	wantError(t, err, "cut short")
 }

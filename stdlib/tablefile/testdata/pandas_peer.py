@@ -48,6 +48,7 @@ with pd.ExcelWriter(folder / "stray.xlsx") as book:
     book.sheets["Sheet1"]["A152"].number_format = "d-mmm"
 typed = {"a": ["1.000,5", 1.234], "b": ["1,000.5", 2], "c": ["1,234", 2]}
 pd.DataFrame(typed).to_excel(folder / "typed.xlsx", index=False)
+pd.DataFrame({"a": ["0,5"], "b": ["1.000"]}).to_excel(folder / "unclear.xlsx", index=False)
 with pd.ExcelWriter(folder / "two.xlsx") as book:
     frame.to_excel(book, sheet_name="One", index=False)
     frame.head(1).to_excel(book, sheet_name="Two", index=False)
