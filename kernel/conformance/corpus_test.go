@@ -143,8 +143,12 @@ func compilerTests(t *testing.T) (programs []program) {
 	return programs
 }
 
+// declaration matches one in the prelude, with its indented lines and its last brace.
+// The methods of a generic type are indented, because they must share its cell.
+var declaration = regexp.MustCompile(`(?m)^\w.*(\n[\t}].*)*`)
+
 // generated compiles n programs as one, to learn what each prints. Odd seeds become one whole program,
-// and even seeds a notebook with a cell for each statement.
+// and even seeds a notebook with a cell for each statement, type and method.
 func generated(t *testing.T, firstSeed, n int) (programs []program) {
 	const (
 		head      = "package main\nimport (\"errors\"; \"fmt\"; \"math\"; \"slices\")\nvar _, _, _ = errors.New, math.Floor, slices.Sort[[]int]\n"
@@ -156,7 +160,7 @@ func generated(t *testing.T, firstSeed, n int) (programs []program) {
 		body := strings.Join(statements, "\n")
 		fmt.Fprintf(&all, "%s\nfunc main%d() {\n%s\n}\n", declarations, seed, body)
 		fmt.Fprintf(&calls, "main%d(); fmt.Print(%q)\n", seed, separator)
-		cells := append([]string{prelude, declarations}, statements...)
+		cells := slices.Concat(declaration.FindAllString(prelude, -1), []string{declarations}, statements)
 		if seed%2 == 1 {
 			cells = []string{head + prelude + declarations + "func main() {\n" + body + "\n}"}
 		}

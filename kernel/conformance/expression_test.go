@@ -27,8 +27,8 @@ type record struct {
 type fault struct{ code int }
 func (f fault) Error() string { return fmt.Sprint("fault ", f.code) }
 type pair[K comparable, V any] struct{ key K; value V }
-func (p pair[K, V]) with(v V) pair[K, V] { p.value = v; return p }
-func (p pair[K, V]) both() (K, V) { return p.key, p.value }
+	func (p pair[K, V]) with(v V) pair[K, V] { p.value = v; return p }
+	func (p pair[K, V]) both() (K, V) { return p.key, p.value }
 func flip[A, B any](a A, b B) (B, A) { return b, a }
 func note[T any](x T) T { fmt.Print("<", x, ">"); return x }
 func choose[T any](first bool, a, b T) T { if first { return a }; return b }
