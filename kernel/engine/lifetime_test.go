@@ -61,7 +61,7 @@ func TestInterruptStopsEverything(t *testing.T) {
 }
 
 func TestRunawayMemoryFailsOnlyItsCell(t *testing.T) {
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(300 << 20))
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(256 << 20))
 	e := engine.New(engine.Options{})
 	_, err := run(e, 1, "var all [][]byte\nfor { all = append(all, make([]byte, 1<<20)) }")
 	if err == nil || !strings.Contains(err.Error(), "cell 1:2:") || !strings.Contains(err.Error(), "out of memory") {

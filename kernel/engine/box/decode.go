@@ -31,7 +31,7 @@ type (
 func (u *jsonUnmarshaler) UnmarshalJSON(data []byte) error { return u.f(data) }
 func (u *textUnmarshaler) UnmarshalText(data []byte) error { return u.f(data) }
 
-func (s sink) isPlain() bool { return !s.t.hidesFromJSON("UnmarshalJSON", "UnmarshalText") }
+func (s sink) isPlain() bool { return !s.t.misleadsJSON("UnmarshalJSON", "UnmarshalText") }
 
 func (s sink) from(data []byte) error {
 	return s.fill(func(target any) error { return json.Unmarshal(data, target) })

@@ -48,9 +48,12 @@ type (
 func (f jsonMarshaler) MarshalJSON() ([]byte, error) { return f() }
 func (f textMarshaler) MarshalText() ([]byte, error) { return f() }
 
-// hidesFromJSON reports whether erasure hides from package json any of these methods, or a field.
-func (t *Type) hidesFromJSON(methods ...string) bool {
+// misleadsJSON reports whether erasure would mislead package json about a field or any of these methods.
+func (t *Type) misleadsJSON(methods ...string) bool {
 	return t.Find(func(part *Type) bool {
+		if !part.Exact && part.Erased.Name() != "" && part.Erased.Kind() == reflect.Struct { // it must lose a compiled type's methods
+			return true
+		}
 		for i, f := range part.Fields {
 			if isFlattened(f) && !part.Erased.Field(i).Anonymous {
 				return true
@@ -78,7 +81,7 @@ func mayHoldBoxes(t *Type) bool {
 }
 
 func needsRebuilding(t *Type) bool {
-	return t.Find(mayHoldBoxes) != nil || t.hidesFromJSON("MarshalJSON", "MarshalText", "IsZero")
+	return t.Find(mayHoldBoxes) != nil || t.misleadsJSON("MarshalJSON", "MarshalText", "IsZero")
 }
 
 func forJSON(t *Type, v reflect.Value, depth int) any {

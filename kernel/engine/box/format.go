@@ -13,7 +13,10 @@ import (
 func (b Box) Format(f fmt.State, verb rune) { Format(f, verb, b) }
 
 // TypeVerb and PointerVerb stand in for %T and %p, which fmt passes to no Formatter.
-const TypeVerb, PointerVerb = '\ue000', '\ue001'
+const (
+	TypeVerb    = '\ue000'
+	PointerVerb = '\ue001'
+)
 
 // Format prints any value that may hold boxes.
 func Format(f fmt.State, verb rune, x any) {

@@ -18,7 +18,7 @@ import (
 )
 
 // largestType is the size in bytes beyond which no variable could be allocated.
-const largestType = 1 << 31
+const largestType = 1 << 30
 
 // An Eraser erases the types of one cell. It panics with a box.Unsupported for one that it cannot.
 type Eraser struct {
@@ -114,7 +114,7 @@ func compose(t types.Type, parts []reflect.Type) reflect.Type {
 		return reflect.SliceOf(parts[0])
 	case *types.Array:
 		if float64(t.Len())*float64(parts[0].Size()) > largestType {
-			box.Refuse("an array of more than 2 GiB; use a smaller one")
+			box.Refuse("an array of more than 1 GiB; use a smaller one")
 		}
 		return reflect.ArrayOf(int(t.Len()), parts[0])
 	case *types.Map:

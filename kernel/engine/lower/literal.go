@@ -68,12 +68,12 @@ func (f *function) buildSlice(array *ssa.Alloc, instr ssa.Instruction) bool {
 			f.address(instr, f.atom(array)+"["+f.integer(instr.Index)+"]")
 		}
 	case *ssa.Slice:
-		if array.Comment == "makeslice" {
+		switch to := f.erasure(instr); {
+		case array.Comment == "makeslice":
 			f.makeSlice(instr, instr.High, ssa.NewConst(constant.MakeInt64(int64(length)), types.Typ[types.Int]))
-		} else if f.erasure(instr) == f.sliceOf(array) {
+		case to == f.sliceOf(array):
 			f.atoms[instr] = f.atoms[array]
-		} else {
-			to := f.erasure(instr)
+		default:
 			f.helper(instr, func(a []reflect.Value) []reflect.Value { return results(box.Reinterpret(a[0], to)) }, array)
 		}
 	default:
@@ -93,9 +93,7 @@ func (f *function) startSlice(array *ssa.Alloc, length int) {
 		f.emit("%s = make(%s, %s)", f.atom(array), f.typeName(t), f.literal(length))
 		return
 	}
-	if float64(length)*float64(t.Elem().Size()) > 1<<30 {
-		box.Refuse("a literal of more than 1 GiB; use make")
-	}
+	f.erase(pointee(array.Type())) // refuses one that is too large
 	template := reflect.MakeSlice(t, length, length)
 	f.fold(array, template)
 	f.emit("%s = %s()", f.atom(array), f.export(reflect.MakeFunc(reflect.FuncOf(nil, []reflect.Type{t}, false), func([]reflect.Value) []reflect.Value {

@@ -20,14 +20,14 @@ const (
 	suspectStacks   = 32 << 20
 	pollsPerMeasure = 8192
 
-	// headroom is what a cell may always add to the heap, even if earlier cells have filled it.
+	// headroom is what a cell may always add to the heap, even if earlier cells have filled half the machine.
 	headroom = 256 << 20
 )
 
 // watch raises the alarm for large stacks and a large heap, as long as any goroutine lives.
 func (m *Machine) watch() {
 	stacks, heap := readMemory()
-	m.heapLimit.CompareAndSwap(0, max(memoryLimit(), heap+headroom))
+	m.heapLimit.CompareAndSwap(0, max(min(heap+memoryLimit(), uint64(memory.Total()/2)), heap+headroom))
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.watching = m.era.Load().live > 0
@@ -73,15 +73,15 @@ func CheckAllocation(bytes float64) {
 }
 
 func outOfMemory(detail string) string {
-	return fmt.Sprintf("out of memory: %s. Cells may hold %.3g GiB; start the kernel with GOMEMLIMIT to allow more",
+	return fmt.Sprintf("out of memory: %s. A cell may add %.3g GiB; start the kernel with GOMEMLIMIT to allow more",
 		detail, float64(memoryLimit())/(1<<30))
 }
 
-// memoryLimit returns how many bytes the notebook's values may take: GOMEMLIMIT if that is set,
-// and otherwise 2 GiB, or a quarter of the machine or container if that is less.
+// memoryLimit returns how many bytes one cell may add to the heap: GOMEMLIMIT if that is set,
+// and otherwise 1 GiB, or a quarter of the machine or container if that is less.
 func memoryLimit() uint64 {
 	if limit := debug.SetMemoryLimit(-1); limit != math.MaxInt64 {
 		return uint64(limit)
 	}
-	return min(2<<30, uint64(memory.Total()/4))
+	return min(1<<30, uint64(memory.Total()/4))
 }
