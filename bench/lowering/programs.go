@@ -7,8 +7,9 @@ type program struct {
 }
 
 const (
-	loops = "loop"
-	calls = "call"
+	loops    = "loop"
+	calls    = "call"
+	channels = "channel"
 )
 
 var programs = []program{
@@ -58,6 +59,21 @@ func product(a, b [][]float64) [][]float64 {
 	}
 	return c
 }`, `result := int(product(matrix(70), matrix(70))[69][69])`},
+	{loops, "Matrix in a cell's variables", ``, `
+a, total := make([][]float64, 60), 0.0
+for i := range a { a[i] = make([]float64, len(a)); a[i][i] = 2 }
+for i := range a {
+	for j := range a {
+		for k := range a { total += a[i][k] * a[k][j] }
+	}
+}
+result := int(total)`},
+	{loops, "Moving window", `
+func windows(n int) int {
+	xs, total := make([]int, 100), 0
+	for i := 0; i < n; i++ { total += len(xs[i%50 : i%50+10]) }
+	return total
+}`, `result := windows(200000)`},
 	{loops, "Grid of arrays, in a cell's variables", ``, `
 var grid [100][100]float64
 for t := 0; t < 20; t++ {
@@ -142,4 +158,10 @@ func deferred(n int) int {
 	for i := 0; i < n; i++ { add(&s, i) }
 	return s
 }`, `result := deferred(50000)`},
+	{channels, "Send and receive, one goroutine", `
+func relay(n int) int {
+	c, s := make(chan int, 1), 0
+	for i := 0; i < n; i++ { c <- i; s += <-c }
+	return s
+}`, `result := relay(80000)`},
 }

@@ -33,11 +33,21 @@ func (f *function) builtinInPlace(v *ssa.Call, name string) bool {
 	case "recover":
 		f.call(v, f.native("recover", f.machine.Recover), "offer")
 	case "len":
-		if kind := f.erasure(args[0]).Kind(); kind == reflect.Map || kind == reflect.Chan {
+		switch f.erasure(args[0]).Kind() {
+		case reflect.Map:
+			f.mapLength(v, args[0])
+		case reflect.Chan:
 			f.define(v, "len(%s)", f.atom(args[0]))
-		} else {
+		default:
 			f.atoms[v] = []string{f.length(args[0])}
 		}
+	case "cap":
+		f.define(v, "cap(%s)", f.atom(args[0]))
+	case "copy":
+		if f.erasure(args[0]) != f.erasure(args[1]) {
+			return false
+		}
+		f.define(v, "copy(%s)", f.list(args))
 	case "append":
 		return f.appendInPlace(v)
 	case "min", "max":
@@ -91,8 +101,6 @@ func (f *function) builtin(b *ssa.Builtin) box.Func {
 	switch name := b.Name(); name {
 	case "append":
 		return returns(func(a []reflect.Value) any { return appendSlice(a[0], a[1]) })
-	case "cap":
-		return returns(func(a []reflect.Value) any { return a[0].Cap() })
 	case "copy":
 		return returns(func(a []reflect.Value) any { return reflect.Copy(a[0], a[1]) })
 	case "real":

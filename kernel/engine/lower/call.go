@@ -152,7 +152,11 @@ func (f *function) callNow(v *ssa.Call) {
 			return
 		}
 	}
-	do, operands := f.callee(c)
+	f.callViaHelper(v)
+}
+
+func (f *function) callViaHelper(v *ssa.Call) {
+	do, operands := f.callee(v.Common())
 	f.helper(v, do, operands...)
 }
 
@@ -169,19 +173,23 @@ func (f *function) callStatic(v *ssa.Call, fn *ssa.Function) bool {
 	if f.site != nil && fn.Syntax() != nil && f.unit.site(fn.Pos()) == nil && fn.Name() != "init" {
 		return false // the library's source has no positions, so its panics get this one
 	}
-	viaValue := func() { f.call(v, "("+f.functionValue(fn)+")", f.list(args)) }
+	viaValue := func() {
+		if fn.Signature.Variadic() {
+			f.callViaHelper(v)
+		} else {
+			f.call(v, "("+f.functionValue(fn)+")", f.list(args))
+		}
+	}
 	direct := func() { f.call(v, f.function(fn), f.list(args)) }
 	// yaegi leaves the zero arguments out of a direct call, and with them the sign of -0.
 	floats := slices.DeleteFunc(slices.Clone(args), func(arg ssa.Value) bool {
 		_, isConst := arg.(*ssa.Const)
-		return isConst || !holdsFloat(f.erasure(arg))
+		return isConst || !holds(f.erasure(arg), isFloating)
 	})
 	replaceable := fn != f.ssa && f.isReplaceable(fn)
 	switch {
 	case fn.Blocks != nil && len(floats) == 0 && !replaceable:
 		direct()
-	case fn.Signature.Variadic():
-		return false
 	case fn.Blocks == nil || slices.ContainsFunc(floats, func(arg ssa.Value) bool { return !isBasic(arg.Type(), types.IsFloat) }):
 		viaValue()
 	default:
@@ -199,20 +207,8 @@ func (f *function) callStatic(v *ssa.Call, fn *ssa.Function) bool {
 	return true
 }
 
-func holdsFloat(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Float32, reflect.Float64, reflect.Complex64, reflect.Complex128:
-		return true
-	case reflect.Array:
-		return holdsFloat(t.Elem())
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if holdsFloat(field.Type) {
-				return true
-			}
-		}
-	}
-	return false
+func isFloating(t reflect.Type) bool {
+	return reflect.Float32 <= t.Kind() && t.Kind() <= reflect.Complex128
 }
 
 func (f *function) callInGoroutine(instr *ssa.Go) {

@@ -50,17 +50,24 @@ func (f *function) establish(k fact, learn func() string) string {
 
 // failIf emits a test, and for when it holds a call of fail, which panics.
 func (f *function) failIf(condition string, fail any, args ...string) {
+	f.unless(condition, func() {
+		for i, arg := range args {
+			if strings.HasPrefix(arg, "len(") {
+				args[i] = f.copyOf(arg, intType)
+			}
+		}
+		do := reflect.ValueOf(fail)
+		f.emit("%s(%s)", f.export(reflect.MakeFunc(do.Type(), f.machine.Guard(f.site, do.Call))), strings.Join(args, ", "))
+	})
+}
+
+// unless emits a test, and has fail emit the panic for when it holds.
+func (f *function) unless(condition string, fail func()) {
 	if !f.inLoop[f.block] {
 		condition = f.copyOf(condition, boolType) // spares yaegi a variable
 	}
-	do := reflect.ValueOf(fail)
 	f.emit("if %s {", condition)
-	for i, arg := range args {
-		if strings.HasPrefix(arg, "len(") {
-			args[i] = f.copyOf(arg, intType)
-		}
-	}
-	f.emit("%s(%s)", f.export(reflect.MakeFunc(do.Type(), f.machine.Guard(f.site, do.Call))), strings.Join(args, ", "))
+	fail()
 	if f.depth < deepestNesting {
 		f.emit("} else {")
 		f.depth++
@@ -89,12 +96,12 @@ func (f *function) length(v ssa.Value) string {
 	if array, ok := pointee(v.Type()).Underlying().(*types.Array); ok {
 		return f.literal(int(array.Len()))
 	}
-	return f.establish(fact{kind: hasLength, of: v}, func() string { return f.copyOf("len("+f.nonConstant(v)+")", intType) })
+	return f.establish(fact{kind: hasLength, of: f.original(v)}, func() string { return f.copyOf("len("+f.nonConstant(v)+")", intType) })
 }
 
 // lengthOnce is length for a slice that may be indexed only once, whose length then needs no variable.
 func (f *function) lengthOnce(v ssa.Value) string {
-	if _, load := v.(*ssa.UnOp); load && f.inLoop[f.block] && f.erasure(v).Kind() == reflect.Slice && len(*v.Referrers()) == 1 && f.facts[fact{kind: hasLength, of: v}] == nil {
+	if _, load := v.(*ssa.UnOp); load && f.inLoop[f.block] && isSlice(v) && len(*v.Referrers()) == 1 && f.facts[fact{kind: hasLength, of: f.original(v)}] == nil {
 		return "len(" + f.atom(v) + ")"
 	}
 	return f.length(v)
@@ -102,8 +109,7 @@ func (f *function) lengthOnce(v ssa.Value) string {
 
 // measureAhead takes the length of a new slice at once, if a later loop will want it.
 func (f *function) measureAhead(v ssa.Value) {
-	_, isSlice := v.Type().Underlying().(*types.Slice)
-	if _, isPhi := v.(*ssa.Phi); isPhi || !isSlice || f.atoms[v] == nil {
+	if _, isPhi := v.(*ssa.Phi); isPhi || !isSlice(v) || f.atoms[v] == nil {
 		return
 	}
 	if slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
@@ -133,7 +139,7 @@ func (f *function) index(x, i ssa.Value) string {
 		}
 		_ = make([]struct{}, length)[i]
 	}
-	f.establish(fact{kind: belowLength, value: i, of: x}, func() string {
+	f.establish(fact{kind: belowLength, value: i, of: f.original(x)}, func() string {
 		length := f.lengthOnce(x)
 		f.failIf(fmt.Sprintf("%s >= %s", at, length), fail, at, length)
 		return ""

@@ -81,7 +81,7 @@ func (f *function) branch(instr *ssa.If) {
 		return
 	}
 	if less, ok := instr.Cond.(*ssa.BinOp); ok && less.Op == token.LSS && lengthOf(less.Y) != nil && len(b.Succs[0].Preds) == 1 {
-		below := fact{kind: belowLength, value: less.X, of: lengthOf(less.Y)}
+		below := fact{kind: belowLength, value: less.X, of: f.original(lengthOf(less.Y))}
 		f.facts[below] = append(f.facts[below], finding{block: b.Succs[0]})
 	}
 	condition := f.expression(instr.Cond)
@@ -106,6 +106,7 @@ func (f *function) edge(n int) {
 	case len(to.Preds) == 1 && f.depth < deepestNesting:
 		f.instructions(to)
 	default:
+		f.hoist(to)
 		jump()
 	}
 }

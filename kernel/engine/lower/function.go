@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 	"go/constant"
 	"go/token"
@@ -27,11 +28,12 @@ type function struct {
 	block   *ssa.BasicBlock
 	depth   int // of the braces that are open
 	emitted map[*ssa.BasicBlock]bool
-	site    machine.Site             // of the current instruction
-	atoms   map[ssa.Value][]string   // a variable or constant for each value, and for each part of a tuple
-	inline  map[ssa.Value]string     // expressions that are evaluated where they are used
-	places  map[ssa.Value]string     // for a pointer, what it points to
-	updates map[ssa.Value][2]string  // for a + b, a and the statement a += b
+	site    machine.Site           // of the current instruction
+	atoms   map[ssa.Value][]string // a variable or constant for each value, and for each part of a tuple
+	inline  map[ssa.Value]string   // expressions that are evaluated where they are used
+	places  map[ssa.Value]string   // for a pointer, what it points to
+	updates map[ssa.Value]update
+	hoisted map[ssa.Value]ssa.Value  // for a load that was made before its loop, the first like it
 	folded  map[ssa.Instruction]bool // into the template of a slice
 	facts   map[fact][]finding
 }
@@ -49,7 +51,8 @@ func lowerFunction(u *unit, source *ssa.Function, name string) {
 		atoms:   map[ssa.Value][]string{},
 		inline:  map[ssa.Value]string{},
 		places:  map[ssa.Value]string{},
-		updates: map[ssa.Value][2]string{},
+		updates: map[ssa.Value]update{},
+		hoisted: map[ssa.Value]ssa.Value{},
 		folded:  map[ssa.Instruction]bool{},
 		facts:   map[fact][]finding{},
 	}
@@ -124,6 +127,11 @@ func (f *function) body() string {
 	return f.render("t", f.typeName)
 }
 
+// mayRepeat reports whether the current block may run often enough to repay a longer translation.
+func (f *function) mayRepeat() bool {
+	return f.inLoop[f.block] || !slices.Contains(f.cell.Entries, f.ssa)
+}
+
 // native exports a function of the host that yaegi can call as it is.
 func (u *unit) native(key string, f any) string {
 	return u.once(key, func() string { return u.export(reflect.ValueOf(f)) })
@@ -179,8 +187,8 @@ func withoutDots(t reflect.Type) reflect.Type {
 
 // parts returns the temporaries that hold the result of an instruction.
 func (f *function) parts(v ssa.Value) []string {
-	if next := successor(v); next != nil {
-		return f.parts(next)
+	if phi := cmp.Or(successor(v), counter(v)); phi != nil {
+		return f.parts(phi)
 	}
 	if _, ok := f.atoms[v]; !ok {
 		var names []string
@@ -285,13 +293,16 @@ func (f *function) define(v ssa.Value, format string, args ...any) {
 		f.inline[v] = expression
 		return
 	}
-	f.emit("%s = %s", f.parts(v)[0], expression)
+	f.assign(f.parts(v)[0], expression, v)
 }
+
+// An update is the expression a + b as the statement a += b.
+type update struct{ expression, variable, statement string }
 
 // assign emits to = expression, for an expression of v, in the form that takes yaegi the fewest steps.
 func (f *function) assign(to, expression string, v ssa.Value) {
-	if update := f.updates[v]; update[0] == to && expression == f.inline[v] {
-		f.emit("%s", update[1])
+	if u := f.updates[v]; u.variable == to && u.expression == expression {
+		f.emit("%s", u.statement)
 	} else {
 		f.emit("%s = %s", to, expression)
 	}

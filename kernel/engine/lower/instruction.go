@@ -67,7 +67,7 @@ func (f *function) instruction(instr ssa.Instruction) {
 		f.makeSlice(instr, instr.Len, instr.Cap)
 
 	case *ssa.MakeMap:
-		f.makeMap(instr)
+		f.define(instr, "make(%s)", f.typeName(f.erasure(instr)))
 	case *ssa.Lookup:
 		f.lookUpKey(instr)
 	case *ssa.MapUpdate:
@@ -100,7 +100,7 @@ func (f *function) instruction(instr ssa.Instruction) {
 func (f *function) unary(v *ssa.UnOp) {
 	switch v.Op {
 	case token.MUL:
-		if place := f.place(v.X); len(*v.Referrers()) > 0 {
+		if place := f.place(v.X); len(*v.Referrers()) > 0 && f.hoisted[v] == nil {
 			f.define(v, "%s", place)
 		}
 	case token.ARROW:
@@ -118,10 +118,11 @@ func (f *function) binary(v *ssa.BinOp) {
 		if isConstant(left) && (isConstant(right) || v.Op == token.SHL || v.Op == token.SHR) {
 			left = f.nonConstant(x)
 		}
-		f.define(v, "%s %s %s", left, v.Op, right)
+		expression := fmt.Sprintf("%s %s %s", left, v.Op, right)
 		if kind := f.erasure(v).Kind(); (kind == reflect.Int || kind == reflect.Float64) && token.ADD <= v.Op && v.Op <= token.QUO {
-			f.updates[v] = [2]string{left, fmt.Sprintf("%s %s= %s", left, v.Op, right)}
+			f.updates[v] = update{expression, left, fmt.Sprintf("%s %s= %s", left, v.Op, right)}
 		}
+		f.define(v, "%s", expression)
 		return
 	}
 	if isNil(x) {
@@ -160,10 +161,8 @@ func (f *function) convert(v, x ssa.Value) {
 			}
 			return results(reflect.ValueOf(float32(a[0].Uint())).Convert(to))
 		}, x)
-	case isBasic(x.Type(), types.IsNumeric) && isBasic(v.Type(), types.IsNumeric):
-		f.define(v, "%s(%s)", f.typeName(to), f.nonConstant(x))
 	default:
-		f.helper(v, func(a []reflect.Value) []reflect.Value { return results(a[0].Convert(to)) }, x)
+		f.define(v, "%s(%s)", f.typeName(to), f.nonConstant(x))
 	}
 }
 

@@ -24,9 +24,15 @@ func (f *function) unlessShared(alone, shared func()) {
 	f.either(f.global("shared", "B", boolType), shared, alone)
 }
 
-func (f *function) makeMap(v *ssa.MakeMap) {
-	t := f.erasure(v)
-	f.helper(v, func([]reflect.Value) []reflect.Value { return results(reflect.MakeMap(t)) })
+// isQuick reports whether a map is worth using without a helper, and its key cannot fail to hash.
+func (f *function) isQuick(key ssa.Value) bool {
+	return f.mayRepeat() && !holds(f.erasure(key), func(t reflect.Type) bool { return t.Kind() == reflect.Interface })
+}
+
+func (f *function) mapLength(v, m ssa.Value) {
+	f.unlessShared(func() { f.define(v, "len(%s)", f.atom(m)) }, func() {
+		f.helper(v, f.locked(func(a []reflect.Value) []reflect.Value { return results(a[0].Len()) }), m)
+	})
 }
 
 func checkKey(key reflect.Value) {
@@ -56,7 +62,7 @@ func (f *function) lookUpKey(v *ssa.Lookup) {
 			return results(value)
 		}), v.X, v.Index)
 	}
-	if !f.inLoop[f.block] || !isBasic(v.Index.Type(), anyBasic) {
+	if !f.isQuick(v.Index) {
 		viaHelper()
 		return
 	}
@@ -79,11 +85,13 @@ func (f *function) updateKey(instr *ssa.MapUpdate) {
 			return nil
 		}), instr.Map, instr.Key, instr.Value)
 	}
-	if !f.inLoop[f.block] || !isBasic(instr.Key.Type(), anyBasic) {
+	if _, literal := instr.Map.(*ssa.MakeMap); literal && !f.inLoop[f.block] || !f.isQuick(instr.Key) {
 		viaHelper()
 		return
 	}
-	f.failIf(f.atom(instr.Map)+" == nil", func() { panic(box.RuntimeError("assignment to entry in nil map")) })
+	if _, made := instr.Map.(*ssa.MakeMap); !made {
+		f.failIf(f.atom(instr.Map)+" == nil", func() { panic(box.RuntimeError("assignment to entry in nil map")) })
+	}
 	f.unlessShared(func() {
 		f.emit("%s[%s] = %s", f.atom(instr.Map), f.atom(instr.Key), f.nonConstant(instr.Value))
 	}, viaHelper)

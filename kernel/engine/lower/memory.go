@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"reflect"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -131,7 +132,33 @@ func (f *function) slice(v *ssa.Slice) {
 			args = append(args, bound)
 		}
 	}
-	f.guarded(v, func(a []reflect.Value) []reflect.Value { return results(slice(a[0], given, a[1:]).Convert(to)) }, args...)
+	viaHelper := func() {
+		f.guarded(v, func(a []reflect.Value) []reflect.Value { return results(slice(a[0], given, a[1:]).Convert(to)) }, args...)
+	}
+	if !f.mayRepeat() || f.erasure(v.X) != to || v.Max != nil || !f.areInts(args[1:]...) {
+		viaHelper()
+		return
+	}
+	x, low, high := f.nonConstant(v.X), f.zero(intType), ""
+	if v.Low != nil {
+		low = f.nonConstant(v.Low)
+	}
+	if v.High == nil {
+		high = f.length(v.X)
+	} else if high = f.nonConstant(v.High); isSlice(v.X) {
+		f.unless(high+" > cap("+x+")", viaHelper)
+	} else {
+		f.unless(high+" > "+f.length(v.X), viaHelper)
+	}
+	if v.Low != nil && !f.atLeast(v.Low, 0, nil) {
+		f.unless(low+" < "+f.literal(0), viaHelper)
+	}
+	f.unless(low+" > "+high, viaHelper)
+	f.define(v, "%s[%s:%s]", x, low, high)
+}
+
+func (f *function) areInts(values ...ssa.Value) bool {
+	return !slices.ContainsFunc(values, func(v ssa.Value) bool { return f.erasure(v) != intType })
 }
 
 // slice is x[low:high:max], for those of the bounds that are given. It lets Go's own tests word the panics.
@@ -169,8 +196,22 @@ func slice(x reflect.Value, given [3]bool, values []reflect.Value) reflect.Value
 }
 
 func (f *function) makeSlice(v, length, capacity ssa.Value) {
-	t := f.erasure(v)
-	f.guarded(v, func(a []reflect.Value) []reflect.Value {
+	viaHelper := func() { f.guarded(v, makingSlice(f.erasure(v)), length, capacity) }
+	if !f.mayRepeat() || !f.areInts(length, capacity) {
+		viaHelper()
+		return
+	}
+	n, room := f.nonConstant(length), f.nonConstant(capacity)
+	f.unless(n+" < "+f.literal(0), viaHelper)
+	if length != capacity {
+		f.unless(n+" > "+room, viaHelper)
+	}
+	small := f.literal(1 << 20 / max(int(f.erasure(v).Elem().Size()), 1))
+	f.either(room+" > "+small, viaHelper, func() { f.define(v, "make(%s, %s, %s)", f.typeName(f.erasure(v)), n, room) })
+}
+
+func makingSlice(t reflect.Type) box.Func {
+	return func(a []reflect.Value) []reflect.Value {
 		length, capacity := toInt(a[0]), toInt(a[1])
 		switch addressable := (1 << 48) / float64(t.Elem().Size()); {
 		case length < 0 || float64(length) > addressable:
@@ -180,7 +221,7 @@ func (f *function) makeSlice(v, length, capacity ssa.Value) {
 		}
 		machine.CheckAllocation(float64(capacity) * float64(t.Elem().Size()))
 		return results(reflect.MakeSlice(t, length, capacity))
-	}, length, capacity)
+	}
 }
 
 func toInt(v reflect.Value) int {

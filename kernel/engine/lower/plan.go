@@ -120,6 +120,16 @@ func (p *plan) canInline(v ssa.Value, user ssa.Instruction) bool {
 	return false
 }
 
+// counter returns the φ-node whose variable an operation can use, because nothing else reads that. The index of a range loop is one.
+func counter(v ssa.Value) *ssa.Phi {
+	if step, ok := v.(*ssa.BinOp); ok {
+		if phi, ok := step.X.(*ssa.Phi); ok && phi.Block() == step.Block() && len(*phi.Referrers()) == 1 && slices.Contains(phi.Edges, v) {
+			return phi
+		}
+	}
+	return nil
+}
+
 // bindsTighter reports whether an operand needs no parentheses, which would cost what inlining saves.
 func bindsTighter(operand, whole *ssa.BinOp) bool {
 	inner, outer := operand.Op.Precedence(), whole.Op.Precedence()

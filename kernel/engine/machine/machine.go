@@ -43,6 +43,7 @@ type era struct {
 	stopped chan struct{}
 	cause   atomic.Pointer[Panic]
 	over    atomic.Bool // what is still inside compiled code must not come back
+	entered atomic.Bool // set before compiled code, so that what an abandoned goroutine wrote can be read
 	live    int         // goroutines; guarded by Machine.mu
 	changed chan struct{}
 }
@@ -98,6 +99,7 @@ func (m *Machine) Run(ctx context.Context, main func()) *Panic {
 	if e.cause.Load() != nil {
 		m.await(e, func() bool { return e.live == 0 })
 		e.over.Store(true)
+		e.entered.Load()
 	}
 
 	m.mu.Lock()

@@ -90,6 +90,7 @@ func (m *Machine) Foreign(site Site, f box.Func) box.Func {
 	return m.Guard(site, func(args []reflect.Value) []reflect.Value {
 		e := m.era.Load()
 		m.attend(site)
+		e.entered.Store(true)
 		results := f(args)
 		if e.over.Load() {
 			m.checkEra(e, site)
