@@ -105,7 +105,10 @@ func newClassroom(name string, options ...Option) (Subjects, error) {
 // For a while after a class, its server goes on showing students their results, unless another class needs its place.
 var lingering atomic.Pointer[classroom.Server]
 
-const linger = 15 * time.Minute
+const (
+	linger        = 15 * time.Minute
+	shutdownGrace = 700 * time.Millisecond
+)
 
 func (l lesson) teach(c *cell, game lab.Game, options []Option) (*table.Table, error) {
 	err := onlySeed(options)
@@ -161,8 +164,14 @@ func (l lesson) hold(c *cell, class *classroom.Class) error {
 		return err
 	}
 	defer wipe()
-	// If the whole cell is ending, as when the kernel shuts down, the class stays open for the next run.
-	if class.Wait(ctx); c.ctx.Err() == nil && class.Progress().Answers > 0 {
+	// Jupyter also interrupts just before it restarts or stops a kernel. Then the whole cell ends, and the class stays open for the next run.
+	if class.Wait(ctx); !class.Over() {
+		select {
+		case <-c.ctx.Done():
+		case <-time.After(shutdownGrace):
+		}
+	}
+	if c.ctx.Err() == nil && class.Progress().Answers > 0 {
 		after = linger
 	}
 	return c.ctx.Err()

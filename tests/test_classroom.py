@@ -1,7 +1,9 @@
 """A class and one person, through Jupyter's client. The students are requests on loopback."""
 
 import json
+import os
 import re
+import signal
 import urllib.request
 
 CLASS = 'class := play(portfolio(rounds(2)), classroom("week3", seats(3), listen("127.0.0.1:0")))\nclass.Len()'
@@ -40,7 +42,11 @@ def test_a_class_outlives_a_crash_and_returns_on_an_interrupt(start, tmp_path):
     ann, bob = Student(link, "=1+1"), Student(link, "<b>Bob")
     ann.split(10)
     displayed(nb, request, "2 of 3 joined.*&lt;b&gt;Bob", "text/html")
-    nb.manager.shutdown_kernel(now=True)
+    os.kill(nb.manager.provisioner.pid, signal.SIGKILL)
+
+    nb = start()
+    assert displayed(nb, nb.client.execute(CLASS), r"Join at (\S+)")[1] == link
+    nb.manager.shutdown_kernel()  # which interrupts first, and must not end the class
 
     nb = start()
     request = nb.client.execute(CLASS)

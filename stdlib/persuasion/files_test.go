@@ -2,17 +2,26 @@ package persuasion_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/silicus-lab/silicus/internal/testenv"
+	"github.com/silicus-lab/silicus/stdlib/dataset"
 	"github.com/silicus-lab/silicus/stdlib/lab"
 	"github.com/silicus-lab/silicus/stdlib/persuasion"
 	"github.com/silicus-lab/silicus/stdlib/table"
 	"github.com/silicus-lab/silicus/stdlib/tablefile"
 )
+
+func init() {
+	persuasion.LoadDataset = func(name string) *table.Table {
+		return must(dataset.Store{Dir: testenv.Data()}.Load(context.Background(), name))
+	}
+}
 
 func must[T any](value T, err error) T {
 	if err != nil {

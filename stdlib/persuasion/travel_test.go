@@ -1,19 +1,11 @@
 package persuasion
 
 import (
-	"archive/tar"
-	"bytes"
-	"compress/gzip"
-	"io"
-	"os"
-	"path/filepath"
+	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
-	"testing/fstest"
 
-	"github.com/silicus-lab/silicus/internal/testenv"
 	"github.com/silicus-lab/silicus/stdlib/table"
 )
 
@@ -24,24 +16,10 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func dataFile(name string) []byte {
-	data := must(os.ReadFile(filepath.Join(testenv.Data(), "persuasion", name)))
-	if strings.HasSuffix(name, ".gz") {
-		return must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(data)))))
-	}
-	return data
-}
+// LoadDataset is set by the external tests, because package dataset imports this one.
+var LoadDataset func(name string) *table.Table
 
-var realData = sync.OnceValues(func() (hotels, people *table.Table) {
-	folder, archive := fstest.MapFS{}, tar.NewReader(bytes.NewReader(dataFile("game_reviews.tar.gz")))
-	for h, err := archive.Next(); err == nil; h, err = archive.Next() {
-		if h.Typeflag == tar.TypeReg {
-			folder[h.Name] = &fstest.MapFile{Data: must(io.ReadAll(archive))}
-		}
-	}
-	hotels = must(ReadPublished(folder, dataFile("EFs_by_GPT35.csv.gz"), dataFile("baseline_proba2go.txt")))
-	return hotels, must(ReadTravel(dataFile("games_clean_Y.csv.gz"), hotels, table.Origin{Source: "travel-b"}))
-})
+var realData = sync.OnceValues(func() (hotels, people *table.Table) { return LoadDataset("hotels"), LoadDataset("travel-b") })
 
 func sum(t *table.Table, column string) (total float64) {
 	for _, v := range must(t.Floats(column)) {
@@ -73,13 +51,17 @@ func TestReplayGivesEveryLoggedReview(t *testing.T) {
 	wantError(t, err, "whole games")
 }
 
-// The logs of travel-a differ from travel-b's only in their experts' ids.
-func TestTravelAExperts(t *testing.T) {
-	hotels, _ := realData()
-	log := strings.NewReplacer(",132,0,", ",3,0,", ",132,1,", ",59,1,").Replace(string(dataFile("games_clean_Y.csv.gz")))
-	names := must(must(ReadTravel([]byte(log), hotels, table.Origin{Source: "a"})).Strings("expert"))
-	if names[0] != "SendBestOrWorst" || names[10] != "PrevPoints" {
-		t.Error(names[:11])
+func TestQuitsAndThePapersExperts(t *testing.T) {
+	const log = `user_id,strategy_id,gameId,roundNum,hotelId,reviewId,hotelScore,didGo,didWin,reaction_time
+0,3,0,1,1,1,9,False,False,5
+0,3,0,2,1,1,9,False,False,5
+0,59,1,10,1,1,9,False,False,5
+1,19,1,10,1,1,7,False,False,5
+1,77,2,4,1,1,7,False,True,5`
+	people := must(ReadTravel([]byte(log), Generated().Table(), table.Origin{Source: "a"}))
+	const want = "[SendBestOrWorst SendBestOrWorst PrevPoints PrevChoice 77] [false true false true false] [1 1 2 2 3]"
+	if got := fmt.Sprint(must(people.Strings("expert")), must(people.Strings("quit")), must(people.Strings("game"))); got != want {
+		t.Error(got)
 	}
 }
 
