@@ -104,3 +104,9 @@ func FuzzFiles(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkPublishedHotels(b *testing.B) {
+	for b.Loop() {
+		persuasion.LoadDataset("hotels")
+	}
+}
