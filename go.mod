@@ -23,11 +23,11 @@ require (
 	google.golang.org/genai v1.85.0
 	modernc.org/sqlite v1.64.0
 	pgregory.net/rapid v1.3.0
+	rsc.io/qr v0.2.0
 )
 
 require (
 	github.com/tdewolff/parse/v2 v2.25.0
-	rsc.io/qr v0.2.0 // indirect
 )
 
 require (

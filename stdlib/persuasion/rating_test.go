@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/silicus-lab/silicus/stdlib/lab"
@@ -76,6 +77,7 @@ func twoHotels() *Catalogue {
 
 func TestModelReader(t *testing.T) {
 	game := must(New(Settings{Hotels: twoHotels(), Experts: experts("SendBest")}))
+	var ratings atomic.Int64
 	sunny := func(r llmtest.Request) bool { return strings.Contains(r.Body, "sunny") }
 	for name, c := range map[string]struct {
 		samples, calls int
@@ -90,7 +92,7 @@ func TestModelReader(t *testing.T) {
 		}, 0.7, 0.1},
 		"none given": {0, 1 + 2*DefaultSamples, func(r llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: either(sunny(r), "80", "79")} }, 1, 0},
 		"sampled": {200, 400, func(r llmtest.Request) llmtest.Reply {
-			return llmtest.Reply{Text: either(sunny(r) && r.Seed()%2 == 0, "95", "30")}
+			return llmtest.Reply{Text: either(sunny(r) && ratings.Add(1)%2 == 0, "95", "30")}
 		}, 0.5, 0},
 	} {
 		model, run, server := standIn(t, c.answer)
