@@ -1,4 +1,4 @@
-"""Times Silicus, through a cell, beside its peers. Each figure is the best of several runs."""
+"""Times Silicus, through a cell, beside its peers."""
 
 import os
 import re
@@ -18,14 +18,22 @@ Array: TypeAlias = NDArray[np.float64]
 Subject = tuple[Array, Array]  # prices and payoffs, with a row for each round
 
 PRELUDE = """
+// processorTime is that of all threads, which Linux counts in hundredths of a second.
+func processorTime() float64 {
+	status, _ := os.ReadFile("/proc/self/stat")
+	fields := strings.Fields(string(status))
+	user, _ := strconv.ParseFloat(fields[13], 64)
+	system, _ := strconv.ParseFloat(fields[14], 64)
+	return (user + system) / 100
+}
+
 func timed(runs int, job func()) {
-	best := math.Inf(1)
-	for i := 0; i < runs; i++ {
-		start := time.Now()
+	start, used := time.Now(), processorTime()
+	for range runs {
 		job()
-		best = math.Min(best, time.Since(start).Seconds())
 	}
-	fmt.Println("seconds", best)
+	fmt.Println("processor", (processorTime()-used)/float64(runs))
+	fmt.Println("clock", time.Since(start).Seconds()/float64(runs))
 }
 """
 
@@ -43,7 +51,7 @@ cases := []table{
 for i, choices := range cases {
 	save(fmt.Sprint("choices", i, ".csv"), choices)
 	save(fmt.Sprint("ccei", i, ".csv"), ccei(choices))
-	timed(100, func() { ccei(choices) })
+	timed(500, func() { ccei(choices) })
 }
 save("fits.csv", fitDA(cases[0]))
 timed(15, func() { fitDA(cases[0]) })
@@ -52,12 +60,12 @@ timed(15, func() { fitDA(cases[0]) })
 BOUNDS = [(np.log(0.001), np.log(21)), (np.log(1e-4), np.log(60))]
 
 
-def cell(source: str, cores: int | None) -> tuple[list[float], float]:
-    """Returns the times that a cell prints, and its peak memory in MB."""
+def cell(source: str, cores: int | None, timer: str) -> tuple[list[float], float]:
+    """Returns the mean times that a cell prints by one timer, and its peak memory in MB."""
     Path("cell.go").write_text(PRELUDE + source + STATUS)
     env = os.environ | ({"GOMAXPROCS": str(cores)} if cores else {})
-    output = subprocess.check_output([os.environ["SILICUS"], "run", "cell.go"], env=env, text=True)
-    times = [float(seconds) for seconds in re.findall(r"^seconds (\S+)", output, re.MULTILINE)]
+    output = subprocess.check_output([os.environ["SILICUS"], "run", "cell.go"], env=env, text=True, stderr=subprocess.STDOUT)
+    times = [float(seconds) for seconds in re.findall(rf"^{timer} (\S+)", output, re.MULTILINE)]
     return times, int(re.findall(r"VmHWM:\s*(\d+)", output)[0]) / 1024
 
 
@@ -103,7 +111,7 @@ def side_by_side() -> None:
     def compared(job: str, peer: str, theirs: float, ours: float, agreement: str) -> None:
         row(job, peer, f"{theirs * 1e3:.1f}", f"{ours * 1e3:.2f}", f"{theirs / ours:.0f}x", agreement)
 
-    ours, _ = cell(SIDE_BY_SIDE, cores=1)
+    ours, _ = cell(SIDE_BY_SIDE, cores=1, timer="processor")
     row("Job, on one core", "Peer", "Peer, ms", "Silicus, ms", "Ratio", "Results")
     row(*["---"] * 6)
     engine = Engine(metrics=["garp", "ccei"])
@@ -126,9 +134,9 @@ def scaling() -> None:
     row(*["---"] * 7)
     for count, rounds in [(1000, 25), (10_000, 25), (100_000, 25), (1, 1000), (1, 10_000)]:
         play = f"play(portfolio(rounds({rounds})), subjects({count}, da(0.1, 0.6, noise(10))))"
-        source = f"var t table\ntimed(2, func() {{ t = {play} }})\n"
-        source += "".join(f"timed(2, func() {{ {word}(t) }})\n" for word in ["ccei", "deut", "fitDA"])
-        times, memory = cell(source, cores=None)
+        source = f"var t table\ntimed(3, func() {{ t = {play} }})\n"
+        source += "".join(f"timed(3, func() {{ {word}(t) }})\n" for word in ["ccei", "deut", "fitDA"])
+        times, memory = cell(source, cores=None, timer="clock")
         row(f"{count:,}", f"{rounds:,}", *[f"{seconds:.3g}" for seconds in times], f"{memory:.0f}")
 
 
