@@ -13,7 +13,7 @@ import (
 	"github.com/silicus-lab/silicus/stdlib/tablefile"
 )
 
-func people(t *testing.T, name string) *table.Table {
+func people(t testing.TB, name string) *table.Table {
 	return must(dataset.Store{Dir: testenv.Data()}.Load(t.Context(), name))
 }
 
@@ -96,5 +96,12 @@ func TestTiesBreakGARPAtAnIndexOfOne(t *testing.T) {
 	ccei, garp := must(indices.Floats("ccei")), must(indices.Floats("garp"))
 	if tied := indices.Where(func(row int) bool { return ccei[row] == 1 && garp[row] == 0 }); tied.Len() != 25 || subject(tied, "510").Len() != 1 {
 		t.Errorf("%d subjects fail GARP through a tie, want 25", tied.Len())
+	}
+}
+
+func BenchmarkCCEI(b *testing.B) {
+	choi := people(b, "choi2014")
+	for b.Loop() {
+		must(portfolio.CCEI(b.Context(), choi))
 	}
 }
