@@ -45,7 +45,7 @@ func Given(past *table.Table, n int) (*Clients, error) {
 }
 
 func (c *Clients) String() string {
-	return fmt.Sprintf("%d clients, known by %d choices each", len(c.ids), c.shown)
+	return table.Counted(len(c.ids), "client") + ", each known by " + table.Counted(c.shown, "choice")
 }
 
 // principals returns the ids of a table with one row a subject, and the lineage of whoever stands in for them.
