@@ -99,7 +99,7 @@ func (e *Eraser) fingerprint(t types.Type) string {
 }
 
 // setPart changes the i'th part of a type in the run time's own description of it, whose layout is
-// that of internal/abi. TestRecursiveTypes fails if Go changes it.
+// that of internal/abi. The test "types that refer to themselves" fails if Go changes it.
 func setPart(whole reflect.Type, i int, part reflect.Type) {
 	const common = 48 // the size of what all descriptions start with
 	set := func(at *unsafe.Pointer, t reflect.Type) {

@@ -81,6 +81,10 @@ func lowerFunction(u *unit, source *ssa.Function, name string) {
 func (f *function) parameter(v ssa.Value) string {
 	name := "p" + strconv.Itoa(len(f.atoms))
 	f.atoms[v] = []string{name}
+	if f.isCapturedByValue(v) {
+		f.places[v] = name
+		return name + " " + f.typeName(f.erasure(v).Elem())
+	}
 	return name + " " + f.typeName(f.erasure(v))
 }
 

@@ -100,7 +100,9 @@ func (f *function) instruction(instr ssa.Instruction) {
 func (f *function) unary(v *ssa.UnOp) {
 	switch v.Op {
 	case token.MUL:
-		if place := f.place(v.X); len(*v.Referrers()) > 0 && f.hoisted[v] == nil {
+		if place := f.place(v.X); f.isCapturedByValue(v.X) {
+			f.atoms[v] = []string{place}
+		} else if len(*v.Referrers()) > 0 && f.hoisted[v] == nil {
 			f.define(v, "%s", place)
 		}
 	case token.ARROW:

@@ -42,6 +42,11 @@ func (f *function) allocate(v *ssa.Alloc) {
 		return
 	}
 	t := f.erasure(v).Elem()
+	if f.isCapturedByValue(v) {
+		f.places[v] = f.temporary(t)
+		f.atoms[v] = []string{f.places[v]}
+		return
+	}
 	if v.Heap || !onlyAccessed(v) || t.Size() > 256 {
 		f.define(v, "new(%s)", f.typeName(t))
 		return
