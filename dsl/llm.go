@@ -16,8 +16,6 @@ type secret func() string
 
 func (secret) String() string { return "apiKey(…)" }
 
-var _, _, _ displayer = Agent{}, wording{}, Transcript{}
-
 type parameter struct {
 	path  string
 	value any

@@ -103,7 +103,7 @@ func (s *Store) AddCalls(calls ...Call) (outranked int, err error) {
 				err = tx.scan("SELECT id FROM calls WHERE thread = ? AND key = ? AND id = ?", []any{c.Thread, c.Key, c.ID}, &first)
 			}
 			if errors.Is(err, sql.ErrNoRows) {
-				_, err = tx.exec(insertCall, c.fields()...)
+				err = tx.exec(insertCall, c.fields()...)
 			}
 			if err != nil {
 				return err

@@ -58,11 +58,11 @@ func (s *Store) EnsureClass(c Class) (Class, error) {
 	var opened, ended int64
 	var text string
 	err = s.write(func(tx *tx) error {
-		if _, err := tx.exec("INSERT OR IGNORE INTO classes VALUES (?, ?, ?, ?, 0, ?, 0)", c.Name, c.Source, c.Code, string(settings), c.Opened.Unix()); err != nil {
+		if err := tx.exec("INSERT OR IGNORE INTO classes VALUES (?, ?, ?, ?, 0, ?, 0)", c.Name, c.Source, c.Code, string(settings), c.Opened.Unix()); err != nil {
 			return err
 		}
 		// Until somebody has answered, the teacher may still change the game.
-		if _, err := tx.exec("UPDATE classes SET settings = ?1, opened = ?2 WHERE name = ?3 AND NOT EXISTS (SELECT 1 FROM class_answers WHERE class = ?3)",
+		if err := tx.exec("UPDATE classes SET settings = ?1, opened = ?2 WHERE name = ?3 AND NOT EXISTS (SELECT 1 FROM class_answers WHERE class = ?3)",
 			string(settings), c.Opened.Unix(), c.Name); err != nil {
 			return err
 		}
@@ -99,8 +99,7 @@ func (s *Store) AddAnswer(class string, seat, step int, a ClassAnswer) error {
 
 func (s *Store) writeOne(statement string, args ...any) error {
 	return s.write(func(tx *tx) error {
-		_, err := tx.exec(statement, args...)
-		return err
+		return tx.exec(statement, args...)
 	})
 }
 

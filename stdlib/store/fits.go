@@ -22,7 +22,6 @@ func (s *Store) KeepFit(key, result []byte) error {
 		return err
 	}
 	return s.write(func(tx *tx) error {
-		_, err := tx.exec("INSERT OR IGNORE INTO fits VALUES (?, ?)", key, result)
-		return err
+		return tx.exec("INSERT OR IGNORE INTO fits VALUES (?, ?)", key, result)
 	})
 }

@@ -39,7 +39,7 @@ func TestStoresShareAFolderAndABadChangeSparesTheOthers(t *testing.T) {
 			for n := range 20 {
 				running.Go(func() {
 					err := s.write(func(tx *tx) error {
-						if _, err := tx.exec("INSERT INTO numbers VALUES (?)", n); err != nil || n != 7 {
+						if err := tx.exec("INSERT INTO numbers VALUES (?)", n); err != nil || n != 7 {
 							return err
 						}
 						return refused

@@ -29,12 +29,12 @@ func (t *tx) prepare(query string) (*sql.Stmt, error) {
 }
 
 // exec runs one statement.
-func (t *tx) exec(query string, args ...any) (sql.Result, error) {
+func (t *tx) exec(query string, args ...any) error {
 	statement, err := t.prepare(query)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		_, err = statement.Exec(args...)
 	}
-	return statement.Exec(args...)
+	return err
 }
 
 // scan reads the first row of a result, or returns sql.ErrNoRows.
@@ -103,7 +103,7 @@ func (w *writer) commit(batch []change) (began bool, err error) {
 	if w.conn == nil {
 		return false, errors.New("the store is closed")
 	}
-	if _, err := w.exec("BEGIN IMMEDIATE"); err != nil {
+	if err := w.exec("BEGIN IMMEDIATE"); err != nil {
 		return false, err
 	}
 	for _, c := range batch {
@@ -112,10 +112,10 @@ func (w *writer) commit(batch []change) (began bool, err error) {
 		}
 	}
 	if err == nil {
-		_, err = w.exec("COMMIT")
+		err = w.exec("COMMIT")
 	}
 	if err != nil {
-		_, _ = w.exec("ROLLBACK") // fails only if SQLite has already rolled back
+		_ = w.exec("ROLLBACK") // fails only if SQLite has already rolled back
 	}
 	return true, err
 }
