@@ -46,5 +46,7 @@ linters:
             - {pkg: github.com/silicus-lab/silicus/cmd, desc: nothing imports the command line}
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - {linters: [unparam], text: '\.bundle - result 1'} # an interface fixes its signature
 formatters:
   enable: [gofmt]

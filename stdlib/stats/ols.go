@@ -21,6 +21,7 @@ type Fit struct {
 	coefficients  *mat.VecDense
 	covariance    mat.Dense
 	df            float64
+	rounding      float64 // a difference in y this small is the arithmetic's own
 }
 
 // OLS regresses y on a constant and the columns xs. The covariance is the sandwich
@@ -34,7 +35,7 @@ func OLS(y Sample, xs ...[]float64) (*Fit, error) {
 	if n <= k {
 		return nil, fmt.Errorf("%d complete rows are too few to fit %d coefficients", n, k)
 	}
-	fit := &Fit{N: n, coefficients: &mat.VecDense{}}
+	fit := &Fit{N: n, coefficients: &mat.VecDense{}, rounding: 1e-13 * floats.Norm(y.Values, math.Inf(1))}
 	design := mat.NewDense(n, k, slices.Repeat([]float64{1}, n*k))
 	for j, x := range xs {
 		if slices.Min(x) == slices.Max(x) {
@@ -78,7 +79,14 @@ func OLS(y Sample, xs ...[]float64) (*Fit, error) {
 
 func (f *Fit) combination(weights []float64) Estimate {
 	w := mat.NewVecDense(len(weights), weights)
-	return Estimate{floats.Dot(weights, f.coefficients.RawVector().Data), math.Sqrt(max(mat.Inner(w, &f.covariance, w), 0)), f.df}
+	e := Estimate{floats.Dot(weights, f.coefficients.RawVector().Data), math.Sqrt(max(mat.Inner(w, &f.covariance, w), 0)), f.df}
+	// In an exact fit, rounding divided by rounding would pass for a significant result.
+	if noise := f.rounding * floats.Norm(weights, 1); e.SE < noise {
+		if e.SE = 0; math.Abs(e.Value) < noise {
+			e.Value = 0
+		}
+	}
+	return e
 }
 
 // At returns the fitted value at the given values of the regressors.

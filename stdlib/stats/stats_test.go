@@ -57,6 +57,13 @@ func TestRegressAgreesWithStatsmodels(t *testing.T) {
 	expect(t, clustered, "high", 0.9785674455735744)
 }
 
+func TestAnExactFitHasNoErrorAndNoSpuriousConstant(t *testing.T) {
+	fit := must(stats.OLS(stats.Sample{Values: floats.ScaleTo(make([]float64, 10), 0.7, x), Clusters: apart}, x))
+	if slope, constant := fit.Slope(0), fit.Constant(); slope.SE != 0 || constant.Value != 0 || !math.IsNaN(constant.P()) {
+		t.Errorf("slope %+v, constant %+v", slope, constant)
+	}
+}
+
 func TestCompareAgreesWithScipy(t *testing.T) {
 	compare := func(a, b *table.Table) *table.Table {
 		return must(stats.Compare(table.Stack(a.Labelled("A"), b.Labelled("B")), nil))
