@@ -1,6 +1,12 @@
 package dsl
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
+
+// maxShownBytes keeps a long slice from freezing the browser.
+const maxShownBytes = 100_000
 
 // A displayer is a value with a form of its own in a notebook. An option shows as its value does.
 type displayer interface {
@@ -20,7 +26,11 @@ func Render(value any) (Bundle, error) {
 	if d, ok := value.(displayer); ok {
 		return d.bundle()
 	}
-	return Bundle{"text/plain": fmt.Sprint(value)}, nil
+	text := fmt.Sprint(value)
+	if len(text) > maxShownBytes {
+		text = strings.ToValidUTF8(text[:maxShownBytes], "") + " …\nThe rest is not shown. Display a part, or save it as a table."
+	}
+	return Bundle{"text/plain": text}, nil
 }
 
 func init() {

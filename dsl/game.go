@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/silicus-lab/silicus/stdlib/table"
 )
 
 // String gives the game's name and settings.
@@ -18,4 +20,19 @@ func (g Game) String() string {
 		lines = append(lines, fmt.Sprintf("  %s: %s", name, strings.ReplaceAll(origin.Settings[name], "; ", "\n    ")))
 	}
 	return strings.Join(append(lines, origin.Notes...), "\n")
+}
+
+// String says who will play.
+func (s Subjects) String() string {
+	switch {
+	case s.people != nil:
+		return "people"
+	case s.agents.Agent == nil:
+		return "no subjects yet"
+	}
+	text := fmt.Sprint(table.Counted(s.agents.N, "subject"), ": ", s.agents.Agent.Origin().Label)
+	if s.agents.Personas != nil {
+		text += fmt.Sprint(", with the personas ", s.agents.Personas)
+	}
+	return text
 }

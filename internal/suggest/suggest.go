@@ -3,6 +3,7 @@ package suggest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -10,13 +11,22 @@ import (
 
 // Nearest returns the candidate closest to name, or "" when none is close enough to be a slip.
 func Nearest(name string, candidates []string) string {
-	best, least := "", min(len(name)/3+1, len(name)-1, 3)+1
+	best, least := "", min((len(name)+1)/3, 3)+1
 	for _, c := range candidates {
-		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(c)); d < least && c != name {
+		if d := slips(strings.ToLower(name), strings.ToLower(c)); d < least && c != name {
 			best, least = c, d
 		}
 	}
 	return best
+}
+
+// slips is the edit distance, counting two swapped letters as one slip.
+func slips(a, b string) int {
+	d := levenshtein.ComputeDistance(a, b)
+	if d == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b)))) {
+		return 1
+	}
+	return d
 }
 
 // Unknown is the error for a name that is not among the known ones. What is its kind, such as "column".

@@ -122,6 +122,12 @@ func (f *function) builtin(b *ssa.Builtin) box.Func {
 	case "recover": // in a new goroutine
 		return does(func([]reflect.Value) {})
 	case "print", "println":
+		for operand := range b.Type().(*types.Signature).Params().Variables() {
+			switch operand.Type().Underlying().(type) {
+			case *types.Struct, *types.Array: // only the compiler, after go/types, rejects these
+				box.Refuse("%s of a table, struct or array; write show(x) or fmt.Println(x)", name)
+			}
+		}
 		return does(func(a []reflect.Value) { printValues(a, name == "println") })
 	}
 	box.Refuse("the built-in function %s; do without package unsafe", b.Name())
