@@ -139,6 +139,8 @@ func (m mistake) conversion(wants string, value ast.Expr, wanted types.Type, cal
 	text, t := m.brief(value), m.typeOf(value)
 	_, wantsFunction := wanted.Underlying().(*types.Signature)
 	switch {
+	case m.notAVariable(value) != "" && is(wanted, types.IsConstType):
+		return m.notAVariable(value)
 	case m.uncalled(value) != "" && !wantsFunction:
 		return m.uncalled(value)
 	case strings.HasPrefix(text, "'") && is(wanted, types.IsString):

@@ -3,7 +3,6 @@ package assist
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"maps"
 	"slices"
@@ -52,7 +51,7 @@ var equivalents = []struct{ names, instead string }{
 // undefined explains a bare name that means nothing.
 func (m mistake) undefined(id *ast.Ident) string {
 	name := id.Name
-	if parent, ok := m.path[1].(*ast.AssignStmt); ok && parent.Tok == token.ASSIGN && slices.Contains(parent.Lhs, ast.Expr(id)) {
+	if m.assignedTo(id) {
 		if label, ok := m.path[2].(*ast.LabeledStmt); ok {
 			return fmt.Sprintf("a variable takes its type from its value; write %s := ...", label.Label.Name)
 		}

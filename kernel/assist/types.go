@@ -34,6 +34,10 @@ func (m mistake) explain() string {
 	}
 	id, isName := m.path[0].(*ast.Ident)
 	switch {
+	case isName && m.assignedTo(id) && m.wordOf(m.objectOf(id)).Name != "":
+		return fmt.Sprintf("%s is a word of the language; to use the name for a variable of your own, write := in place of =", id.Name)
+	case isName && m.says("cannot range over") && m.notAVariable(id) != "":
+		return m.notAVariable(id)
 	case m.says("undefined", "not exported") && m.selection() != nil:
 		return m.noMember(m.selection())
 	case m.says("undefined: ", "is not a type") && isName && m.untypedParameter(id) != "":
@@ -174,6 +178,8 @@ func (m mistake) mismatch(left ast.Expr, op token.Token, right ast.Expr) string 
 		text := m.text(e)
 		_, isSlice := t.Underlying().(*types.Slice)
 		switch {
+		case m.notAVariable(e) != "":
+			return m.notAVariable(e)
 		case m.uncalled(e) != "":
 			return m.uncalled(e)
 		case isSlice && isComparison(op) && is(other, types.IsNumeric):
@@ -226,6 +232,20 @@ func (m mistake) uncalled(e ast.Node) string {
 		return ""
 	}
 	return fmt.Sprintf("%s is a function and must be called; write %s", m.text(e), callOf(m.text(e), f))
+}
+
+// notAVariable explains a word in arithmetic or in a number's place, where a variable of that name was meant.
+func (m mistake) notAVariable(e ast.Expr) string {
+	if name := m.wordOf(m.objectOf(e)).Name; name != "" {
+		return fmt.Sprintf("%s is a word of the language, not a value; run the cell that defines your own %[1]s, or make it with %[1]s := ...", name)
+	}
+	return ""
+}
+
+// assignedTo reports whether a name is to the left of a plain =.
+func (m mistake) assignedTo(id *ast.Ident) bool {
+	parent, ok := m.path[1].(*ast.AssignStmt)
+	return ok && parent.Tok == token.ASSIGN && slices.Contains(parent.Lhs, ast.Expr(id))
 }
 
 // callOf writes a call with the names of the arguments that it must have.

@@ -29,6 +29,8 @@ func addPrinting(table map[string]any) {
 	}
 	table["log.Logger.Output"] = func(l *log.Logger, _ int, text string) error { checkLogger(l); return l.Output(0, text) }
 	table["log.Output"] = func(_ int, text string) error { checkLogger(log.Default()); return log.Output(0, text) }
+	table["log/slog.NewTextHandler"] = withoutSource(slog.NewTextHandler)
+	table["log/slog.NewJSONHandler"] = withoutSource(slog.NewJSONHandler)
 	table["fmt.Sprintf"] = sprintf
 	table["fmt.Printf"] = func(format string, a ...any) (int, error) { return io.WriteString(os.Stdout, sprintf(format, a...)) }
 	table["fmt.Fprintf"] = func(w io.Writer, format string, a ...any) (int, error) { return w.Write([]byte(sprintf(format, a...))) }
@@ -58,6 +60,15 @@ func logText(l *log.Logger, text string, then func(string)) {
 func checkLogger(l *log.Logger) {
 	if l.Flags()&(log.Lshortfile|log.Llongfile) != 0 {
 		box.Refuse("a logger cannot see the file and line of a cell; leave out Lshortfile and Llongfile")
+	}
+}
+
+func withoutSource[H any](newHandler func(io.Writer, *slog.HandlerOptions) H) any {
+	return func(w io.Writer, options *slog.HandlerOptions) H {
+		if options != nil && options.AddSource {
+			box.Refuse("a logger cannot see the file and line of a cell; leave out AddSource")
+		}
+		return newHandler(w, options)
 	}
 }
 

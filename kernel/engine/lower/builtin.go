@@ -174,6 +174,8 @@ func printValues(values []reflect.Value, line bool) {
 		case v.Kind() == reflect.Interface:
 			address := box.Reinterpret(v, reflect.TypeFor[[2]*byte]())
 			words[i] = fmt.Sprintf("(%#x,%#x)", address.Index(0).Pointer(), address.Index(1).Pointer())
+		case v.Kind() == reflect.Struct || v.Kind() == reflect.Array:
+			box.Refuse("print and println cannot show a table, a struct or an array; write show(x) or fmt.Println(x)")
 		default:
 			words[i] = fmt.Sprintf("%#x", v.Pointer())
 		}
