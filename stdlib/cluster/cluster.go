@@ -18,6 +18,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/silicus-lab/silicus/stdlib/work"
 )
 
 // beat is how often a worker renews its hold on a job, and a sweep looks for workers.
@@ -26,7 +28,7 @@ var beat = 2 * time.Second
 
 // Waits, in beats.
 const (
-	holdBeats    = 5  // a job whose worker has been silent for so long goes to another
+	holdBeats    = 5  // a job that has been silent for so long, or whose worker has, goes to another
 	startBeats   = 5  // a new sweep waits for a worker
 	outageBeats  = 25 // a running sweep waits for the server or a worker to come back
 	abandonBeats = 30 // a sweep whose notebook has been gone for so long is removed
@@ -132,7 +134,7 @@ func (l *link) file(ctx context.Context, id sweepID, name string) ([]byte, error
 		return nil, err
 	}
 	// While GetBytes waits for a chunk, it heeds only the deadline.
-	return abandonable(ctx, func() ([]byte, error) { return files.GetBytes(ctx, name) }, func([]byte) {})
+	return work.Abandonable(ctx, func() ([]byte, error) { return files.GetBytes(ctx, name) }, nil)
 }
 
 func (l *link) putFile(ctx context.Context, id sweepID, name string, content []byte) error {
@@ -164,29 +166,6 @@ func (l *link) unpack(ctx context.Context, id sweepID, msg jetstream.Msg) ([]byt
 		return l.file(ctx, id, name)
 	}
 	return msg.Data(), nil
-}
-
-// abandonable returns what call does, or gives up when ctx ends and passes the late value to discard.
-func abandonable[T any](ctx context.Context, call func() (T, error), discard func(T)) (value T, err error) {
-	type outcome struct {
-		value T
-		err   error
-	}
-	done := make(chan outcome)
-	go func() {
-		value, err := call()
-		select {
-		case done <- outcome{value, err}:
-		case <-ctx.Done():
-			discard(value)
-		}
-	}()
-	select {
-	case o := <-done:
-		return o.value, o.err
-	case <-ctx.Done():
-		return value, ctx.Err()
-	}
 }
 
 // pause waits, and reports whether ctx is still alive.

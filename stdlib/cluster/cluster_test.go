@@ -88,6 +88,23 @@ func TestAWorkerIsKilled(t *testing.T) {
 	s.wantClean()
 }
 
+func TestAJobHangsInALivingWorker(t *testing.T) {
+	s := newSite(t)
+	hung, release := make(chan struct{}), make(chan struct{})
+	defer close(release)
+	s.work(Worker{Version: testVersion, Cores: 1, Do: func(context.Context, []byte, func(string) ([]byte, error)) ([]byte, error) {
+		close(hung)
+		<-release
+		return nil, nil
+	}})
+	r := s.begin(t.Context(), 2, 0, "hangs")
+	<-hung
+	clustertest.Eventually(t, "the cell says that it has no worker", func() bool { return r.notice.Load() != nil })
+	s.work(plainWorker)
+	r.succeed()
+	s.wantClean()
+}
+
 func TestTheServerRestarts(t *testing.T) {
 	t.Parallel()
 	for name, empty := range map[string]bool{"with its streams": false, "empty": true} {

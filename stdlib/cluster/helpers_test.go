@@ -56,7 +56,8 @@ func standIn(ctx context.Context, job []byte, file func(string) ([]byte, error))
 		return nil, err
 	}
 	content, err := file("data")
-	pause(ctx, wait)
+	for end := time.Now().Add(wait); time.Now().Before(end) && pause(ctx, min(beat/4, time.Until(end))); {
+	}
 	return append(job, content...), errors.Join(err, ctx.Err())
 }
 

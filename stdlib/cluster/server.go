@@ -13,6 +13,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/silicus-lab/silicus/stdlib/work"
 )
 
 // A Server is the address of a NATS server. Printing it shows no secret.
@@ -71,7 +73,7 @@ func (s Server) dial(ctx context.Context, version string, more ...nats.Option) (
 	if file := os.Getenv("NATS_CERT"); file != "" {
 		options = append(options, nats.ClientCert(file, os.Getenv("NATS_KEY")))
 	}
-	conn, err := abandonable(ctx, func() (*nats.Conn, error) { return nats.Connect(s.address, options...) }, (*nats.Conn).Close)
+	conn, err := work.Abandonable(ctx, func() (*nats.Conn, error) { return nats.Connect(s.address, options...) }, (*nats.Conn).Close)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), s.explain(err))
 	}

@@ -11,24 +11,31 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/silicus-lab/silicus/stdlib/work"
 )
 
 // A Worker takes jobs.
 type Worker struct {
 	Version string // it takes only the jobs of this version
 	Cores   int    // the jobs that it runs at once; by default one for each core
-	// Do runs one job, and may read its sweep's files. It must return soon after ctx ends.
+	// Do runs one job, and may read its sweep's files. It must ask ctx.Err() every
+	// second or so, and return when that fails; a job that stops asking has hung. See [work.Pulse].
 	Do func(ctx context.Context, job []byte, file func(name string) ([]byte, error)) ([]byte, error)
 	// Logf, if not nil, hears what becomes of the connection and of failed jobs.
 	Logf func(format string, args ...any)
 }
 
-// errWithdrawn ends a job that its notebook no longer wants.
-var errWithdrawn = errors.New("the sweep was withdrawn")
+// What ends a job early.
+var (
+	errWithdrawn = errors.New("the sweep was withdrawn")
+	errHung      = errors.New("a job has hung, and goes to another core; restart this worker")
+)
 
 // Work takes jobs until ctx ends, and then hands back those that it holds. It outlasts restarts of the server.
 func (s Server) Work(ctx context.Context, worker Worker) error {
@@ -64,7 +71,14 @@ func (s Server) Work(ctx context.Context, worker Worker) error {
 	for pause(working, abandonBeats*beat/2) {
 		w.tidy(working)
 	}
-	running.Wait()
+	// A hung job may never return.
+	patient, cancel := context.WithTimeout(context.WithoutCancel(ctx), holdBeats*beat)
+	defer cancel()
+	go func() {
+		running.Wait()
+		cancel()
+	}()
+	<-patient.Done()
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -75,6 +89,7 @@ func (s Server) Work(ctx context.Context, worker Worker) error {
 type taker struct {
 	*link
 	Worker
+	hung atomic.Int64 // cores
 }
 
 func (w *taker) consumer(ctx context.Context) (jetstream.Consumer, error) {
@@ -89,11 +104,13 @@ func (w *taker) consumer(ctx context.Context) (jetstream.Consumer, error) {
 }
 
 func (w *taker) answerRollCall() error {
-	self, err := json.Marshal(presence{ID: rand.Text(), Version: w.Version, Cores: w.Cores})
-	if err != nil {
-		return err
-	}
-	_, err = w.Conn().Subscribe(rollCall, func(call *nats.Msg) { _ = call.Respond(self) }) // the call is repeated
+	id := rand.Text()
+	_, err := w.Conn().Subscribe(rollCall, func(call *nats.Msg) {
+		self := presence{ID: id, Version: w.Version, Cores: w.Cores - int(w.hung.Load())}
+		if answer, err := json.Marshal(self); err == nil && self.Cores > 0 {
+			_ = call.Respond(answer) // the call is repeated
+		}
+	})
 	return err
 }
 
@@ -118,14 +135,18 @@ func (w *taker) take(ctx context.Context, msg jetstream.Msg) {
 	id := sweepID(msg.Subject()[strings.LastIndex(msg.Subject(), ".")+1:])
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	go w.hold(ctx, id, msg, stop)
+	var pulse work.Pulse
+	returned := make(chan struct{})
+	defer close(returned)
+	go w.hold(ctx, id, msg, &pulse, stop, returned)
+	ctx = pulse.Watch(ctx)
 
 	deliveries := 1
 	if about, err := msg.Metadata(); err == nil {
 		deliveries = int(about.NumDelivered)
 	}
 	var result []byte
-	err := fmt.Errorf("a job was lost by its worker %d times; the workers may be running out of memory", maxDeliveries)
+	err := fmt.Errorf("a job was lost by its worker %d times; the workers may be hanging or running out of memory", maxDeliveries)
 	if deliveries <= maxDeliveries {
 		if result, err = w.do(ctx, id, msg); err != nil && ctx.Err() == nil {
 			w.Logf("a job failed: %v", err)
@@ -137,6 +158,7 @@ func (w *taker) take(ctx context.Context, msg jetstream.Msg) {
 			err = fmt.Errorf("a job failed on %d tries, last on %s: %w", deliveries, host, err)
 		}
 	}
+	defer work.Wait(ctx)()
 	for ctx.Err() == nil {
 		if w.report(ctx, id, msg, result, err) == nil {
 			_ = msg.Ack()
@@ -144,16 +166,30 @@ func (w *taker) take(ctx context.Context, msg jetstream.Msg) {
 		}
 		pause(ctx, beat/8)
 	}
-	if errors.Is(context.Cause(ctx), errWithdrawn) {
+	if cause := context.Cause(ctx); errors.Is(cause, errWithdrawn) {
 		_ = msg.Term()
-	} else {
+	} else if !errors.Is(cause, errHung) {
 		_ = msg.Nak()
 	}
 }
 
-// hold tells the server that the job is in hand, and stops it if its sweep is gone.
-func (w *taker) hold(ctx context.Context, id sweepID, msg jetstream.Msg, stop context.CancelCauseFunc) {
+// hold tells the server that the job is in hand. It stops the job if its sweep is gone, and hands it back if it hangs.
+func (w *taker) hold(ctx context.Context, id sweepID, msg jetstream.Msg, pulse *work.Pulse, stop context.CancelCauseFunc, returned <-chan struct{}) {
+	var silence time.Duration // counted in beats, so that a machine's sleep adds nothing
 	for pause(ctx, beat) {
+		alive, waiting := pulse.Felt()
+		if silence += beat; alive {
+			silence = 0
+		}
+		if !waiting && silence >= holdBeats*beat || silence > 2*transferTime {
+			stop(errHung)
+			_ = msg.Nak()
+			w.Logf("%v", errHung)
+			w.hung.Add(1)
+			<-returned
+			w.hung.Add(-1)
+			return
+		}
 		_ = msg.InProgress()
 		if w.withdrawn(ctx, id) {
 			stop(errWithdrawn)
@@ -174,11 +210,14 @@ func (w *taker) do(ctx context.Context, id sweepID, msg jetstream.Msg) (result [
 			err = fmt.Errorf("%v", p)
 		}
 	}()
+	unpacked := work.Wait(ctx)
 	job, err := w.unpack(ctx, id, msg)
+	unpacked()
 	if err != nil {
 		return nil, err
 	}
 	return w.Do(ctx, job, func(name string) ([]byte, error) {
+		defer work.Wait(ctx)()
 		content, err := w.file(ctx, id, name)
 		// An outage is not the job's failure.
 		for err != nil && (errors.Is(err, context.Canceled) || !w.Conn().IsConnected()) && pause(ctx, beat/8) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/silicus-lab/silicus/internal/release"
 	"github.com/silicus-lab/silicus/stdlib/nn"
+	"github.com/silicus-lab/silicus/stdlib/work"
 )
 
 // Version names the program whose stored fits and workers can stand in for this one's.
@@ -105,6 +106,7 @@ func (w *Worker) Do(ctx context.Context, encoded []byte, fetch func(name string)
 		return nil, err
 	}
 	return j.run(ctx, func(hash string) (*asset, error) {
+		defer work.Wait(ctx)() // perhaps for another job to fetch and unpack it
 		c := w.entry(hash)
 		c.loading.Lock()
 		defer c.loading.Unlock()

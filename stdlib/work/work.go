@@ -36,6 +36,7 @@ func Each(ctx context.Context, n int, task func(ctx context.Context, i int) erro
 func EachOn(ctx context.Context, workers, n int, task func(ctx context.Context, i int) error) error {
 	inner, stop := context.WithCancelCause(WithProgress(ctx, nil))
 	defer stop(nil)
+	inner = watched(inner)
 	var (
 		next, done atomic.Int64
 		panicked   atomic.Pointer[any]
