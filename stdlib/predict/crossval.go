@@ -12,19 +12,14 @@ import (
 // Crossval predicts every player's choices with a network trained on the other folds, and gives what
 // [Predictor.Predictions] does. Players are dealt to the folds in turn, by persona and then by id.
 func (s Sweep) Crossval(ctx context.Context, net *Network, choices *table.Table, folds int) (*table.Table, error) {
-	l, err := readLog(choices, net.KeepQuits)
+	l, err := readLog(ctx, choices, net.KeepQuits)
 	if err != nil {
 		return nil, err
 	}
 	if folds < 2 || folds > len(l.players) {
 		return nil, fmt.Errorf("cannot deal %d players to %d folds; there must be at least two folds, with a player for each", len(l.players), folds)
 	}
-	for i := 1; i < len(l.players); i++ {
-		if id := l.players[i].playerID; id == l.players[i-1].playerID {
-			return nil, fmt.Errorf("%s is in two arms, and would be in both the training and the test data; take one arm at a time", id)
-		}
-	}
-	if err := cmp.Or(net.pretrained.checkTest(l), checkFits(float64(folds), "use fewer folds")); err != nil {
+	if err := cmp.Or(l.checkDistinct(), net.pretrained.checkTest(l), checkFits(float64(folds), "use fewer folds")); err != nil {
 		return nil, err
 	}
 	p := newPlan(net)

@@ -10,6 +10,7 @@ import (
 	"github.com/silicus-lab/silicus/stdlib/random"
 	"github.com/silicus-lab/silicus/stdlib/stats"
 	"github.com/silicus-lab/silicus/stdlib/table"
+	"github.com/silicus-lab/silicus/stdlib/work"
 )
 
 // CurveSettings say which fits make a curve. Zero values mean defaults.
@@ -37,7 +38,7 @@ func (s Sweep) Curve(ctx context.Context, net *Network, training, test *table.Ta
 		return nil, errors.New("sizes and seeds must be at least 1")
 	}
 	p := newPlan(net)
-	lines, err := p.lines(ctx, training, test, c)
+	lines, err := work.Abandonable(ctx, func() ([]line, error) { return p.lines(ctx, training, test, c) }, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -103,11 +104,11 @@ func sizesFor(asked []int, players int) []int {
 }
 
 // readSplit reads training and test data, and checks that an accuracy from them is honest.
-func readSplit(net *Network, training, test *table.Table) (trainingLog, testLog *log, err error) {
-	if trainingLog, err = readLog(training, net.KeepQuits); err != nil {
+func readSplit(ctx context.Context, net *Network, training, test *table.Table) (trainingLog, testLog *log, err error) {
+	if trainingLog, err = readLog(ctx, training, net.KeepQuits); err != nil {
 		return nil, nil, fmt.Errorf("in the training data, %w", err)
 	}
-	if testLog, err = readLog(test, net.KeepQuits); err != nil {
+	if testLog, err = readLog(ctx, test, net.KeepQuits); err != nil {
 		return nil, nil, fmt.Errorf("in the test data, %w", err)
 	}
 	trained, err := net.pretrained.with(trainingLog.provenance())
@@ -115,7 +116,7 @@ func readSplit(net *Network, training, test *table.Table) (trainingLog, testLog 
 }
 
 func (p *plan) lines(ctx context.Context, training, test *table.Table, c CurveSettings) ([]line, error) {
-	trainingLog, testLog, err := readSplit(p.net, training, test)
+	trainingLog, testLog, err := readSplit(ctx, p.net, training, test)
 	if err != nil {
 		return nil, err
 	}
@@ -159,7 +160,7 @@ func (p *plan) holdPart(ctx context.Context, l *log, rows []int, expert string, 
 	}
 	if len(rows) < l.table.Len() {
 		var err error
-		if l, err = readLog(l.table.Take(rows), p.net.KeepQuits); err != nil {
+		if l, err = readLog(ctx, l.table.Take(rows), p.net.KeepQuits); err != nil {
 			return dataset{}, err
 		}
 	}

@@ -2,6 +2,7 @@ package predict
 
 import (
 	"compress/gzip"
+	"context"
 	"encoding/csv"
 	"math"
 	"math/rand/v2"
@@ -26,7 +27,7 @@ func TestInputsAgreeWithThePublishedHistory(t *testing.T) {
 	}
 	defer file.Close()
 	records := must(csv.NewReader(must(gzip.NewReader(file))).ReadAll())
-	l := must(readLog(travel(), true))
+	l := must(readLog(context.Background(), travel(), true))
 	data := must(l.data(t.Context(), paperInputs, true))
 	if data.Inputs != 60 || len(data.Y) != 15625 {
 		t.Fatalf("%d rows of %d inputs", len(data.Y), data.Inputs)
@@ -126,7 +127,7 @@ func TestBrokenGamesAreRefused(t *testing.T) {
 		_, err := Train(t.Context(), small(Logistic, false), broken, 1)
 		wantError(t, err, words)
 	}
-	if _, err := readLog(where(all, "round", func(r float64) bool { return r <= 5 }), false); err != nil {
+	if _, err := readLog(context.Background(), where(all, "round", func(r float64) bool { return r <= 5 }), false); err != nil {
 		t.Errorf("the first rounds of each game are whole, but %v", err)
 	}
 }
@@ -155,7 +156,7 @@ func TestSamples(t *testing.T) {
 func BenchmarkPlayAndInputs(b *testing.B) {
 	decisions := 0
 	for b.Loop() {
-		l := must(readLog(readers(8244, 1), false))
+		l := must(readLog(context.Background(), readers(8244, 1), false))
 		decisions += len(must(l.data(b.Context(), paperInputs, false)).Y)
 	}
 	b.ReportMetric(float64(decisions)/b.Elapsed().Seconds(), "decisions/s")

@@ -2,6 +2,7 @@ package predict
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -10,6 +11,7 @@ import (
 	"github.com/silicus-lab/silicus/stdlib/nn"
 	"github.com/silicus-lab/silicus/stdlib/persuasion"
 	"github.com/silicus-lab/silicus/stdlib/table"
+	"github.com/silicus-lab/silicus/stdlib/work"
 )
 
 // MaxDecisions is the most rows in a table of choices. Their inputs take 240 bytes a row, or 320 if rich.
@@ -48,10 +50,12 @@ type log struct {
 	table   *table.Table
 	rows    []int // of the table, for each decision
 	players []player
-	timed   bool // every player has reaction times
+	traces  []trace // of the players
+	timed   bool    // every player has reaction times
 
 	// These are indexed by the table's rows.
 	expert    table.Column
+	review    table.Column // or, without ids, its features
 	went, won []float64
 	ms, quit  []float64 // either may be nil
 	shown     persuasion.Shown
@@ -89,7 +93,12 @@ func optional(t *table.Table, name string) ([]float64, error) {
 	return t.Floats(name)
 }
 
-func readLog(t *table.Table, keepQuits bool) (*log, error) {
+// readLog does not wait for the table's operations, which take no context, once ctx has ended.
+func readLog(ctx context.Context, t *table.Table, keepQuits bool) (*log, error) {
+	return work.Abandonable(ctx, func() (*log, error) { return newLog(ctx, t, keepQuits) }, nil)
+}
+
+func newLog(ctx context.Context, t *table.Table, keepQuits bool) (*log, error) {
 	if t.Len() > MaxDecisions {
 		return nil, fmt.Errorf("the table has %d decisions, and a predictor takes at most %d; sample fewer players", t.Len(), MaxDecisions)
 	}
@@ -103,13 +112,14 @@ func readLog(t *table.Table, keepQuits bool) (*log, error) {
 	l.quit, err6 = optional(t, "quit")
 	l.expert, err7 = t.Column("expert")
 	subjects, err8 := t.Subjects()
-	err := cmp.Or(err1, err2, err3, err4, err5, err6, err7, err8)
+	err := cmp.Or(err1, err2, err3, err4, err5, err6, err7, err8, ctx.Err())
 	if err != nil {
 		return nil, err
 	}
 	if l.shown, err = persuasion.Reviews(t); err != nil {
 		return nil, err
 	}
+	l.review, _ = t.Column(t.Present("review", "features")[0])
 
 	players := describePlayers(t, subjects.Rows)
 	inPlay := func(a, b int) int { return cmp.Or(cmp.Compare(game[a], game[b]), cmp.Compare(round[a], round[b])) }
@@ -125,11 +135,12 @@ func readLog(t *table.Table, keepQuits bool) (*log, error) {
 		if !slices.IsSortedFunc(rows, inPlay) {
 			slices.SortFunc(rows, inPlay)
 		}
-		if p.games, err = l.cutIntoGames(p.playerID, rows, game, round); err != nil {
-			return nil, err
+		if p.games, err = l.cutIntoGames(p.playerID, rows, game, round); err != nil || ctx.Err() != nil {
+			return nil, cmp.Or(err, ctx.Err())
 		}
 		l.timed = l.timed && slices.ContainsFunc(rows, func(row int) bool { return l.ms[row] >= 0 })
 		l.rows, l.players = append(l.rows, rows...), append(l.players, p)
+		l.traces = append(l.traces, l.trace(p))
 	}
 	if len(l.players) == 0 {
 		return nil, errNoDecisions
@@ -201,43 +212,3 @@ func (l *log) generated(players []int) bool {
 }
 
 func (l *log) everyone() []int { return upTo(len(l.players)) }
-
-// A provenance is what a model must remember of its training data.
-type provenance struct {
-	Features string     `json:"features,omitempty"` // their source; empty before any training
-	Players  []playerID `json:"players,omitempty"`
-}
-
-func (l *log) provenance() provenance {
-	p := provenance{Features: l.shown.Source}
-	for _, player := range l.players {
-		p.Players = append(p.Players, player.playerID)
-	}
-	return p
-}
-
-// with adds more training data, whose features must be of the same source.
-func (p provenance) with(more provenance) (provenance, error) {
-	return provenance{cmp.Or(p.Features, more.Features), slices.Concat(p.Players, more.Players)}, p.checkFeatures(more.Features)
-}
-
-func (p provenance) checkFeatures(source string) error {
-	if p.Features == "" || source == "" || p.Features == source {
-		return nil
-	}
-	return fmt.Errorf("the model learns from review features that are %q, and cannot use ones that are %q; play on the same hotels, or give both tables one source with features(t)", p.Features, source)
-}
-
-// checkTest refuses test data on which an accuracy would mean nothing.
-func (p provenance) checkTest(test *log) error {
-	trained := make(map[playerID]bool, len(p.Players))
-	for _, id := range p.Players {
-		trained[id] = true
-	}
-	for _, player := range test.players {
-		if trained[player.playerID] {
-			return fmt.Errorf("%s is in both the training and the test data; split the players with holdOut, or play the test data with another seed", player.playerID)
-		}
-	}
-	return p.checkFeatures(test.shown.Source)
-}

@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -34,7 +35,10 @@ type fitter struct {
 }
 
 func (f fitter) fit(ctx context.Context, r recipe, data nn.Data, seed uint64) (m model, err error) {
-	m.Recipe, data = r, narrow(data, r.inputs())
+	m.Recipe = r
+	if data, err = narrow(ctx, data, r.inputs()); err != nil {
+		return m, err
+	}
 	switch r.Kind {
 	case Ensemble:
 		m.Members = make([]model, len(r.Members))
@@ -59,7 +63,7 @@ func (f fitter) fit(ctx context.Context, r recipe, data nn.Data, seed uint64) (m
 		m.Trees, err = boost.Grow(ctx, data, s)
 		return m, err
 	}
-	net, err := f.start(r, data, seed)
+	net, err := f.start(ctx, r, data, seed)
 	if err != nil {
 		return m, err
 	}
@@ -72,7 +76,7 @@ func (f fitter) fit(ctx context.Context, r recipe, data nn.Data, seed uint64) (m
 	return m, err
 }
 
-func (f fitter) start(r recipe, data nn.Data, seed uint64) (*nn.Network, error) {
+func (f fitter) start(ctx context.Context, r recipe, data nn.Data, seed uint64) (*nn.Network, error) {
 	if r.Start != "" {
 		start, err := f.assets(r.Start)
 		if err != nil {
@@ -84,16 +88,16 @@ func (f fitter) start(r recipe, data nn.Data, seed uint64) (*nn.Network, error) 
 	net, err := nn.New(r.config(), data.Inputs, seed)
 	if err == nil {
 		// Training would leave these weights as they were drawn, and they would add noise to the test data.
-		net.Ignore(unusedInputs(data)...)
+		net.Ignore(unusedInputs(ctx, data)...)
 	}
-	return net, err
+	return net, cmp.Or(err, ctx.Err())
 }
 
 // unusedInputs lists the inputs that are zero in all the players' decisions.
-func unusedInputs(data nn.Data) []int {
+func unusedInputs(ctx context.Context, data nn.Data) []int {
 	unused := upTo(data.Inputs)
 	for row := range decisions(data.Players) {
-		if unused = slices.DeleteFunc(unused, func(i int) bool { return data.X[row*data.Inputs+i] != 0 }); len(unused) == 0 {
+		if unused = slices.DeleteFunc(unused, func(i int) bool { return data.X[row*data.Inputs+i] != 0 }); len(unused) == 0 || ctx.Err() != nil {
 			break
 		}
 	}
@@ -138,8 +142,10 @@ func logLoss(chance, went float64) float64 {
 
 // predict returns the chance of going for each row of data.X that is in a player's game.
 func (m model) predict(ctx context.Context, data nn.Data) ([]float64, error) {
-	data = narrow(data, m.Recipe.inputs())
+	data, err := narrow(ctx, data, m.Recipe.inputs())
 	switch {
+	case err != nil:
+		return nil, err
 	case m.Trees != nil:
 		return m.Trees.Predict(ctx, data)
 	case m.Members != nil:
@@ -163,16 +169,19 @@ func (m model) predict(ctx context.Context, data nn.Data) ([]float64, error) {
 }
 
 // narrow keeps each row's first inputs, for a model with the paper's that is combined with a rich one.
-func narrow(data nn.Data, inputs int) nn.Data {
+func narrow(ctx context.Context, data nn.Data, inputs int) (nn.Data, error) {
 	if data.Inputs <= inputs {
-		return data
+		return data, nil
 	}
 	x := make([]float32, len(data.Y)*inputs)
 	for row := range decisions(data.Players) {
+		if err := ctx.Err(); err != nil {
+			return data, err
+		}
 		copy(x[row*inputs:][:inputs], data.X[row*data.Inputs:])
 	}
 	data.Inputs, data.X = inputs, x
-	return data
+	return data, nil
 }
 
 func subset(data nn.Data, players []int) nn.Data {

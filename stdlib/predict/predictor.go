@@ -22,7 +22,7 @@ type Predictor struct {
 
 // Train fits a network to a table of choices. Each single model takes one core.
 func Train(ctx context.Context, net *Network, choices *table.Table, seed uint64) (*Predictor, error) {
-	l, err := readLog(choices, net.KeepQuits)
+	l, err := readLog(ctx, choices, net.KeepQuits)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func (p *Predictor) String() string {
 // Predictions returns the decisions in a table of other players' choices, with two more columns:
 // predicted, the chance of going, and right, whether the likelier choice was the one made.
 func (p *Predictor) Predictions(ctx context.Context, test *table.Table) (*table.Table, error) {
-	l, err := readLog(test, p.model.Recipe.KeepQuits)
+	l, err := readLog(ctx, test, p.model.Recipe.KeepQuits)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ type fileHeader struct {
 	Version int    `json:"version"`
 }
 
-// Save writes the predictor, with the ids of the players that it was trained on and none of their choices.
+// Save writes the predictor, with the ids of the players that it was trained on and hashes of their games.
 func (p *Predictor) Save(w io.Writer) error {
 	packed := gzip.NewWriter(w)
 	return errors.Join(json.NewEncoder(packed).Encode(file{fileHeader{fileFormat, fileVersion}, p.model, p.trained, p.timed}), packed.Close())

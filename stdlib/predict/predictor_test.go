@@ -253,3 +253,37 @@ func TestTrainingStopsWithItsContext(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlayerIsKnownUnderAnotherSource(t *testing.T) {
+	const both = "both the training and the test data"
+	ctx, net := t.Context(), small(Logistic, false)
+	from := func(source string, choices *table.Table) *table.Table {
+		return choices.From(table.Origin{Source: source})
+	}
+	few := where(travel(), table.Subject, func(id float64) bool { return id < 4 })
+	var saved bytes.Buffer
+	if err := train(net, must(FirstGames(few, 1))).Save(&saved); err != nil {
+		t.Fatal(err)
+	}
+	renumbered := from("copy", where(few, table.Subject, func(id float64) bool { return id == 2 }))
+	renumbered = must(renumbered.With(table.Repeat(table.Subject, "Ann", renumbered.Len())))
+	_, err := must(Load(&saved)).Predictions(ctx, renumbered)
+	wantError(t, err, "player Ann of copy, who played exactly as player 2 of travel-b did, is in "+both)
+	_, err = Sweep{}.Crossval(ctx, net, table.Stack(few, renumbered), 2)
+	wantError(t, err, both)
+
+	bots := readers(3, 1)
+	p := train(net, bots)
+	_, err = p.Predictions(ctx, from("file #1", bots))
+	wantError(t, err, both)
+	// Other players on the same seed may choose alike, and others in a file may have the same ids.
+	chances(p, from("another model", bots))
+	chances(p, from("file #2", readers(3, 2)))
+}
+
+func TestReadingChoicesEndsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := readLog(ctx, readers(2, 1), false)
+	wantError(t, err, context.Canceled.Error())
+}

@@ -39,7 +39,7 @@ func (s Sweep) Shapley(ctx context.Context, net *Network, training, test *table.
 	if min(c.Base, c.Each, c.Seeds) < 1 || c.Orders < 0 {
 		return nil, errors.New("sizes, seeds and orders must be at least 1")
 	}
-	trainingLog, testLog, err := readSplit(net, training, test)
+	trainingLog, testLog, err := readSplit(ctx, net, training, test)
 	if err != nil {
 		return nil, err
 	}

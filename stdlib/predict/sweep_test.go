@@ -179,7 +179,7 @@ func TestPlayersNeeded(t *testing.T) {
 func TestAWorkerGivesTheLocalResultAndFetchesOnce(t *testing.T) {
 	ctx := t.Context()
 	p := newPlan(must(Finetune(ctx, train(small(LSTM, true), readers(2, 1)), Settings{})))
-	all := must(p.hold(ctx, must(readLog(readers(4, 2), false)), false))
+	all := must(p.hold(ctx, must(readLog(ctx, readers(4, 2), false)), false))
 	p.add(all, []int{2, 0}, sample{all.hash, []int{1, 3}}, math.MaxUint64-1)
 	p.jobs[0].Chances = true
 	var w Worker
