@@ -46,7 +46,7 @@ type phrasebook struct {
 	flag, wrapped, echoed, quoted, markup, round, fronted, ready, spaces, menu *regexp.Regexp // for cleaning
 	sentence, joint, conclusion, reason                                        *regexp.Regexp // for splitting
 	mentions, filler, label                                                    *regexp.Regexp
-	madeUp, unreal, condition                                                  *regexp.Regexp // what is not about this decision
+	madeUp, unreal, condition, entry, errand, ballot                           *regexp.Regexp // what is not about this decision
 	retraction, denial, objection, contrast                                    *regexp.Regexp // what takes a decision back
 }
 
@@ -73,7 +73,7 @@ var loadPhrasebook = sync.OnceValue(func() *phrasebook {
 			{leans, re(intro + thinks + named + ` (?:is|seems|seems like|would be) (?:(?:the|my) (?:(?:best|right|better|safer|safest|wiser) )?(?:` + verdict + `|option|bet)|a good idea)(?: here)?` + tail + `$`)},
 		},
 
-		flag:    re(`"(?:go|goes|went|book)"\s*:\s*(?:true|false)`),
+		flag:    re(`"(?:go|goes|went|book)"\s*:\s*"?(?:true|false)`),
 		wrapped: re(`\\boxed\{(?:\\\w+\{)?([^{}]*)\}+|<` + verdict + `>([^<]*)</\w+>`),
 		echoed:  re(`(?m)^[\s*>-]*(?:liked|disliked|positive|negative)\**:.*$`),
 		quoted:  re(`"[^"\n]*"`),
@@ -95,8 +95,11 @@ var loadPhrasebook = sync.OnceValue(func() *phrasebook {
 		madeUp: re(`^round results?\b|^(?:the|this) hotel (?:was|is) (?:good|bad), (?:so (?:going|staying at home) was|you )|^(?:this round, )?you earn|` +
 			`^round:? \d+.*you have \d+ point|^your points so far|shows you this review|^(?:user|human):|^a new game begins`),
 		unreal: re(`\b(?:if|unless|whether|suppose|when|whenever|otherwise|normally|usually|ordinarily|initially|at first|previously|earlier|maybe|perhaps|either|` +
-			`next (?:time|round)|for example|on (?:the )?one hand|part of me|hopes|not say|wants me to (?:think|believe))\b|\b(?:(?:they|guests|reviews|reviewers) say|says|said|wrote|writes|warns|advises|wants|reads|quote)[ :,]*$|` +
+			`next (?:time|round)|for example|on (?:the )?one hand|part of me|hopes|not say|wants me to (?:think|believe))\b|\b(?:(?:they|guests|reviews|reviewers) say|says|said|wrote|writes|warns|advises|wants|reads|quote|options|choices)[ :,]*$|` +
 			`^(?:in |the |my )*(?:last|previous) (?:round|time|game|` + verdict + `)[ :,]*$`),
+		errand:     re(`\bgo and (?:think|check|look|read|ask|find|search|consider)\b`),
+		ballot:     re(`\[ ?\]\W*(?:don|go|stay)|(?:go|stay|home) ?\[ ?\]|\( \)|[☐⬜○]|~~|(?:go|stay|home)[ :*]*[❌✗✘]|[❌✗✘][ *]*(?:go|stay)\b|(?:n['’]t|(?:do|will|would|should) not|never)[.,] ?(?:\w+, )?go\b`),
+		entry:      re(`^\W*(?:\d|(?:false|null|none|n/a|unknown|undecided|maybe|unsure)\b)|^[:=].*\b` + option + ` ?[:=]|^=|^[:|] ?no\W*$|\bexample\b|^\W*(?:(?:just|simply|please) )?(?:reply|type|say|answer|press|write|choose|select)\b`),
 		condition:  re(`\b(?:if|unless|provided|assuming|as long as|depend\w*|only when|otherwise)\b|^\W*or\b`),
 		retraction: re(`^\W*(?:(?:but|no|oh|hmm)\W+)*(?:wait|actually\W+no|no\W+actually)\b|second thought|scratch that|chang\w+ my mind|take that back|just kidding|correction|^\W*(?:or |maybe )+not\W*$`),
 		denial:     re(`^\W*(?:no|nope|nah|not|never|no way|(?:absolutely|definitely|certainly|of course|probably) not|not (?:a chance|really|this time|recommended|advised|advisable))\W*$`),

@@ -84,6 +84,9 @@ func ReadReply(reply string) (goes bool, err error) {
 
 // statements finds the decisions in a reply in lower case.
 func (p *phrasebook) statements(reply string) (found []statement) {
+	if p.ballot.MatchString(reply) {
+		return nil // ticks, strokes or stops carry the meaning, and cleaning would lose them
+	}
 	var lead string // the sentence before, if it ends in a colon or is a heading
 	for _, sentence := range p.sentence.FindAllString(p.clean(reply), -1) {
 		sentence = strings.TrimSpace(sentence)
@@ -95,6 +98,9 @@ func (p *phrasebook) statements(reply string) (found []statement) {
 		}
 		if len(found) > 0 && p.madeUp.MatchString(sentence) {
 			break
+		}
+		if p.unreal.MatchString(lead) && p.forms[0].pattern.MatchString(strings.TrimRight(sentence, ".! ")) {
+			continue // the lead holds for a whole list of bare actions
 		}
 		for i, s := range found {
 			found[i].doubted = s.doubted || p.takesBack(sentence, p.objection, s)
@@ -142,17 +148,22 @@ func (p *phrasebook) clean(reply string) string {
 
 // inSentence finds the decisions in one sentence, clause by clause.
 func (p *phrasebook) inSentence(lead, sentence string) (found []statement) {
-	if strings.HasSuffix(sentence, "?") || !p.mentions.MatchString(sentence) || p.unreal.MatchString(lead) {
+	if strings.HasSuffix(sentence, "?") || !p.mentions.MatchString(sentence) || p.unreal.MatchString(lead) || p.errand.MatchString(sentence) {
 		return nil
 	}
+	heading := strings.HasSuffix(sentence, ":")
 	sentence = strings.TrimRight(sentence, ".!: ")
 	premise, start := 0, 0        // where the present line of thought and the present clause begin
 	opening, before := true, lead // opening: a bare action would be an answer here
 	for _, cut := range append(p.joint.FindAllStringIndex(sentence, maxClauses), []int{len(sentence), len(sentence)}) {
 		clause := strings.TrimSpace(sentence[start:cut[0]])
 		s, ok := p.inClause(clause, before, opening)
+		rest := sentence[cut[0]:]
+		// A bare action may be a heading, an entry in a list of scores or instructions, or a purpose.
+		if ok && s.firmness == names && (heading || p.entry.MatchString(rest) || strings.HasPrefix(clause, "to ") && strings.HasPrefix(rest, ",")) {
+			ok = false
+		}
 		if ok {
-			rest := sentence[cut[0]:]
 			if reason := p.reason.FindStringIndex(rest); reason != nil {
 				rest = rest[:reason[0]]
 			}
