@@ -25,7 +25,7 @@ func init() {
 	define(word{
 		name: "expert", topic: topic, params: "name strategy", options: "target", fn: newExpert, typ: reflect.TypeFor[Option](), names: persuasion.ExpertNames,
 		doc: "An expert, who picks the review that the player sees: your own, as a function or a tree made by when, or by name one of the paper's " +
-			strings.Join(names[:6], ", ") + ", or of travel-b's " + strings.Join(names[6:], ", ") + ". A tree is drawn when shown.",
+			strings.Join(names[:6], ", ") + ", or of travel-b's " + strings.Join(names[6:], ", ") + ". A tree is drawn when shown. A function is also called on trial rounds when a game is made, to tell its versions apart.",
 		example: grudge + `play(persuasion(grudge, expert("SendBest")), subjects(2, reader()))`,
 	}, word{
 		name: "when", topic: topic, params: "condition yes no", fn: when, names: persuasion.ConditionNames,
@@ -75,7 +75,7 @@ func init() {
 })`,
 	}, word{
 		name: "rule", topic: topic, params: "name goes", fn: newRule,
-		doc: "A simulated player of your own, who goes when the function gives true. Its name must differ from your other rules'.",
+		doc: "A simulated player of your own, who goes when the function gives true.",
 		example: `wary := rule("Wary", func(o offer) bool { return o.Chance() > 0.8 && o.Misled() < 3 })
 play(persuasion(), subjects(2, wary))`,
 	}, word{

@@ -91,9 +91,9 @@ func newPersuasion(options ...Option) (Game, error) {
 	s := persuasion.Settings{
 		Experts: expertsOf(options), Hotels: setting(options, "hotels", catalogue{}).Catalogue,
 		Rounds: setting(options, "rounds", persuasion.DefaultRounds), Games: setting(options, "games", persuasion.DefaultGames),
-		Threshold: setting[float64](options, "threshold", persuasion.DefaultThreshold), Swapped: setting(options, "swapped", false), Seed: seedOf(options),
+		Threshold: setting(options, "threshold", 0.0), Swapped: setting(options, "swapped", false), Seed: seedOf(options),
 	}
-	if s.Rounds == 0 || s.Games == 0 || s.Threshold == 0 {
+	if s.Rounds == 0 || s.Games == 0 || setting(options, "threshold", 1.0) == 0 {
 		return Game{}, errors.New("rounds, games and threshold cannot be 0")
 	}
 	game, err := persuasion.New(s)

@@ -80,11 +80,13 @@ func (r Review) String() string {
 type Offer struct{ o *persuasion.Offer }
 
 func newRule(name string, goes func(Offer) bool) Agent {
-	return Agent{persuasion.Player(fmt.Sprintf("rule(%q)", name), func(o *persuasion.Offer) bool {
+	rule := persuasion.Player(fmt.Sprintf("rule(%q)", name), func(o *persuasion.Offer) bool {
 		ownCode.Lock()
 		defer ownCode.Unlock()
 		return goes(Offer{o})
-	})}
+	})
+	rule.Opaque = true
+	return Agent{rule}
 }
 
 // Liked returns what the guest liked.

@@ -127,6 +127,9 @@ func (c *Class) describe() (err error) {
 	if err := checkPage(c.game); err != nil {
 		return err
 	}
+	if g, ok := c.game.(*persuasion.Game); ok && g.Repeatable() != nil {
+		return fmt.Errorf("a class could not be read back from its stored answers, because %w", g.Repeatable())
+	}
 	who := lab.Subjects{N: s.Seats, Agent: people(s.Name)}
 	if c.rehearsing() {
 		if _, simulated := s.Rehearsal.Agent.(lab.Rule); !simulated {

@@ -168,6 +168,13 @@ func TestAChangedGameIsNeverMistakenForTheOld(t *testing.T) {
 	wantError(t, ann.Answer(1, 1), "not the present round")
 	check(t, errors.Join(ann.Refresh(), ann.Answer(1, 1)))
 	_, err := Open(t.Context(), own((*persuasion.Hotel).Worst), Settings{Name: "week3"}, openStore(t, dir))
+	wantError(t, err, "use those settings")
+
+	// A function may also change after the game is made, with a variable that it reads.
+	pick := (*persuasion.Hotel).Best
+	game := own(func(h *persuasion.Hotel) *persuasion.Review { return pick(h) })
+	pick = (*persuasion.Hotel).Worst
+	_, err = Open(t.Context(), game, Settings{Name: "week3"}, openStore(t, dir))
 	wantError(t, err, "saw something else")
 }
 
@@ -283,12 +290,14 @@ func TestOneStudentsFloodLeavesTheOthersAlone(t *testing.T) {
 }
 
 func TestAnExpertsPanicReachesTheTeacher(t *testing.T) {
+	var armed atomic.Bool // once the game has tried the function
 	class, server := serve(t, t.TempDir(), hotels(3, persuasion.Expert{Name: "Faulty", Pick: func(s persuasion.Situation) *persuasion.Review {
-		if s.Round == 2 {
+		if s.Round == 2 && armed.Load() {
 			panic("round two")
 		}
 		return s.Hotel.Best()
 	}}), Settings{})
+	armed.Store(true)
 	wantError(t, joined(t, server, "Ann").Answer(1, 1), "500")
 	defer func() {
 		if p := recover(); p != "round two" {

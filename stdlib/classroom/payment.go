@@ -12,6 +12,9 @@ import (
 	"github.com/silicus-lab/silicus/stdlib/table"
 )
 
+// playedColumn counts a person's rounds, so that a filter cannot change the draw unnoticed.
+const playedColumn = "played"
+
 // Payments draws one paying round for each subject of either game. In the portfolio task a fair coin picks
 // asset A or B, and the payment is its payoff. In the hotel game it is 1 if the round was won, and points gives the subject's total.
 // The draw depends only on the source, the subject and the rounds played, so it is the one that a student's page showed.
@@ -31,7 +34,7 @@ func draw(t *table.Table) (rounds, paid *table.Table, err error) {
 		return nil, nil, err
 	}
 	numbers := map[string][]float64{}
-	for _, name := range t.Present("game", "round", "xA", "xB", "won") {
+	for _, name := range t.Present("game", "round", "xA", "xB", "won", playedColumn) {
 		if numbers[name], err = t.Floats(name); err != nil {
 			return nil, nil, err
 		}
@@ -46,6 +49,10 @@ func draw(t *table.Table) (rounds, paid *table.Table, err error) {
 	sources = append(sources, make([]string, n-len(sources))...)
 	drawn, asset, points, payment := make([]int, n), make([]string, n), make([]float64, n), make([]float64, n)
 	for i, rows := range subjects.Rows {
+		if played := numbers[playedColumn]; played != nil && played[rows[0]] > float64(len(rows)) {
+			return nil, nil, fmt.Errorf("the table has %d of the %v rounds of subject %s, so the draw would not be the one that the student saw; give the whole class, and filter the payments",
+				len(rows), played[rows[0]], ids[i])
+		}
 		slices.SortStableFunc(rows, func(a, b int) int { return cmp.Or(cmp.Compare(game[a], game[b]), cmp.Compare(round[a], round[b])) })
 		rng := random.Stream(random.DefaultSeed, "payment", sources[i], ids[i], len(rows))
 		drawn[i] = rows[rng.IntN(len(rows))]

@@ -99,7 +99,7 @@ func (c *Class) gather(origin table.Origin, students ...*student) (*table.Table,
 	return t.With(table.Texts(nicknameColumn, nicknames))
 }
 
-// gatherPeople is [lab.Gather] with each row's reaction time, and whether its subject finished.
+// gatherPeople is [lab.Gather] with each row's reaction time, whether its subject finished, and after how many rows.
 func gatherPeople(game lab.Game, origin table.Origin, seats []lab.Seat, sessions []lab.Session, answers [][]store.ClassAnswer) (*table.Table, error) {
 	t, err := lab.Gather(game, origin, seats, sessions)
 	if err != nil {
@@ -108,6 +108,7 @@ func gatherPeople(game lab.Game, origin table.Origin, seats []lab.Seat, sessions
 	positions, _ := t.Floats("position") // nil unless the rounds were shuffled
 	var ms []float64
 	var finished []bool
+	var played []int
 	for i, s := range sessions {
 		for step := range s.Rows() {
 			if positions != nil {
@@ -117,8 +118,8 @@ func gatherPeople(game lab.Game, origin table.Origin, seats []lab.Seat, sessions
 			if millis == 0 {
 				millis = math.NaN()
 			}
-			ms, finished = append(ms, millis), append(finished, s.Done())
+			ms, finished, played = append(ms, millis), append(finished, s.Done()), append(played, s.Rows())
 		}
 	}
-	return t.With(table.Floats(msColumn, ms), table.Bools(finishedColumn, finished))
+	return t.With(table.Floats(msColumn, ms), table.Bools(finishedColumn, finished), table.Ints(playedColumn, played))
 }

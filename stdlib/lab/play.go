@@ -51,11 +51,16 @@ func Play(ctx context.Context, game Game, who Subjects, run Run) (*table.Table, 
 			return nil, err
 		}
 	}
-	origin, err := Describe(game, who, run.Seed)
+	played, err := playSeats(ctx, game, who.Agent, &run, seats)
 	if err != nil {
 		return nil, err
 	}
-	played, err := playSeats(ctx, game, who.Agent, &run, seats)
+	if rule, ok := who.Agent.(Rule); ok && rule.Opaque {
+		if who.Agent, err = rule.shownBy(game, played[0]); err != nil {
+			return nil, err
+		}
+	}
+	origin, err := Describe(game, who, run.Seed)
 	if err != nil {
 		return nil, err
 	}
@@ -134,6 +139,13 @@ func Seats(game Game, who Subjects, seed uint64) ([]Seat, error) {
 	}
 	if ids != nil && who.N > len(ids) {
 		return nil, fmt.Errorf("there are %d subjects for only %d clients; each subject takes one client", who.N, len(ids))
+	}
+	texts := map[string]string{}
+	for _, p := range who.Personas {
+		if text, seen := texts[p.Name]; seen && text != p.Text {
+			return nil, fmt.Errorf("two different personas are named %q; rename one", p.Name)
+		}
+		texts[p.Name] = p.Text
 	}
 	seats := make([]Seat, who.N)
 	for i := range seats {

@@ -3,6 +3,7 @@ package lab
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 
 	"github.com/silicus-lab/silicus/stdlib/random"
@@ -14,6 +15,7 @@ type Rule struct {
 	Label    string            // as a user would write it, such as "da(0.1, 0.6)"
 	Game     string            // the name of the game that it can play
 	Settings map[string]string // whatever changes its choices and is not in the label
+	Opaque   bool              // neither tells what it does, so its first subject's choices become a setting
 	// Start returns the function that makes one subject's choices from the session's views.
 	Start func(seat Seat, rng *rand.Rand) func(view any) (Answer, error)
 }
@@ -21,6 +23,18 @@ type Rule struct {
 // Origin describes the rule.
 func (r Rule) Origin() table.Origin {
 	return table.Origin{Who: table.Simulated, Label: r.Label, Game: r.Game, Settings: r.Settings}
+}
+
+// shownBy returns an opaque rule with a setting that tells it from another of its label.
+func (r Rule) shownBy(game Game, first Session) (Rule, error) {
+	choices, err := table.New(game.Columns([]Session{first})...)
+	if err != nil {
+		return r, err
+	}
+	settings := map[string]string{"first subject": choices.Fingerprint()}
+	maps.Copy(settings, r.Settings)
+	r.Settings = settings
+	return r, nil
 }
 
 // Play answers every question of the session.

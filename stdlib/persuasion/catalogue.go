@@ -76,9 +76,13 @@ func NewCatalogue(t *table.Table) (*Catalogue, error) {
 		if id == "" {
 			return nil, table.RowErrorf(row, "no hotel is named; repeat the hotel on each of its reviews")
 		}
-		i, known := index[id]
+		folded := strings.ToLower(strings.Join(strings.Fields(id), " "))
+		i, known := index[folded]
+		if known && hotels[i].ID != id {
+			return nil, table.RowErrorf(row, "the hotels %q and %q differ only in letter case or spaces; spell one hotel one way", hotels[i].ID, id)
+		}
 		if !known {
-			i, index[id] = len(hotels), len(hotels)
+			i, index[folded] = len(hotels), len(hotels)
 			hotels = append(hotels, Hotel{ID: id})
 			if named {
 				hotels[i].Name = names.Text(row)

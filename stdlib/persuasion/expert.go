@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/silicus-lab/silicus/internal/suggest"
+	"github.com/silicus-lab/silicus/stdlib/random"
 )
 
 // A Situation is what an expert knows when she picks a review.
@@ -50,8 +52,10 @@ type Expert struct {
 	// Pick must return one of the hotel's reviews. It may be called from many goroutines.
 	Pick func(Situation) *Review
 
-	tenths int // the default target, in ten rounds
-	id     int // in the phone game's logs
+	tenths  int    // the default target, in ten rounds
+	id      int    // in the phone game's logs
+	habit   uint32 // a hash of what Pick does
+	erratic bool   // Pick does not do the same twice
 }
 
 // settle checks the expert and gives her a target.
@@ -71,10 +75,32 @@ func (e *Expert) settle(rounds int) error {
 func (e Expert) String() string { return e.Name }
 
 func (e Expert) strategy() string {
+	if e.erratic {
+		return "an erratic function"
+	}
 	if e.Tree == nil {
-		return "a function"
+		return fmt.Sprintf("a function #%08x", e.habit)
 	}
 	return e.Tree.String()
+}
+
+// trialRounds is how often a function is tried to tell it from another of its name.
+const trialRounds = 300
+
+// try returns a hash of what a function shows to a player who tosses a coin, since its code cannot be seen.
+func (e *Expert) try(s Settings) uint32 {
+	luck, own := random.Stream(random.DefaultSeed, "trial"), random.Stream(random.DefaultSeed, "expert on trial")
+	shown, now := fnv.New32a(), opening(own)
+	for range trialRounds {
+		if now.Round > s.Rounds {
+			now = opening(own)
+		}
+		now.Hotel = &s.Hotels.hotels[luck.IntN(len(s.Hotels.hotels))]
+		now.Good = reaches(now.Hotel.average, s.Threshold)
+		shown.Write([]byte(e.show(&now).ID + "\n"))
+		now.advance(luck.IntN(2) == 0)
+	}
+	return shown.Sum32()
 }
 
 func (e *Expert) show(s *Situation) *Review {

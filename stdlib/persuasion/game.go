@@ -42,9 +42,15 @@ type Game struct {
 
 // New checks the settings and returns their game.
 func New(s Settings) (*Game, error) {
+	outOfTen := s.Threshold == 0
 	s.Rounds, s.Games, s.Threshold = cmp.Or(s.Rounds, DefaultRounds), cmp.Or(s.Games, DefaultGames), cmp.Or(s.Threshold, DefaultThreshold)
 	if s.Hotels == nil {
 		s.Hotels = Generated()
+	}
+	for _, h := range s.Hotels.hotels {
+		if best := h.Best(); outOfTen && best.Score > 10 {
+			return nil, fmt.Errorf("review %s of hotel %s has the score %v, but the threshold of %v is for scores up to 10; correct the score, or set threshold(x)", best.ID, h.ID, best.Score, s.Threshold)
+		}
 	}
 	if s.Experts = slices.Clone(s.Experts); len(s.Experts) == 0 {
 		s.Experts = builtins()[:paperExperts]
@@ -56,6 +62,10 @@ func New(s Settings) (*Game, error) {
 	for i := range s.Experts {
 		if err := s.Experts[i].settle(s.Rounds); err != nil {
 			return nil, err
+		}
+		if e := &s.Experts[i]; e.Pick != nil {
+			e.habit = e.try(s)
+			e.erratic = e.try(s) != e.habit
 		}
 		for _, earlier := range s.Experts[:i] {
 			if e := s.Experts[i]; earlier.Name == e.Name && earlier.strategy() != e.strategy() {
@@ -83,7 +93,6 @@ func (g *Game) describe() error {
 			if !likedSide.mentions(r.Features, anyTopic) && !dislikedSide.mentions(r.Features, anyTopic) {
 				unknown++
 			}
-
 		}
 	}
 	n := len(s.Hotels.hotels)
@@ -105,6 +114,9 @@ func (g *Game) describe() error {
 	for _, o := range s.Hotels.table.Origins() {
 		g.origin.Credit = cmp.Or(g.origin.Credit, o.Credit)
 	}
+	if err := g.Repeatable(); err != nil {
+		g.origin.Notes = append(g.origin.Notes, "This run cannot be repeated: "+err.Error()+".")
+	}
 	if n < g.most() {
 		g.origin.Notes = append(g.origin.Notes, fmt.Sprintf("There are %d hotels for up to %d decisions, so a player may meet a hotel again.", n, g.most()))
 	}
@@ -113,6 +125,16 @@ func (g *Game) describe() error {
 	}
 	if good == 0 || good == n {
 		g.origin.Notes = append(g.origin.Notes, fmt.Sprintf("At a threshold of %v, %d of the %d hotels are good.", s.Threshold, good, n))
+	}
+	return nil
+}
+
+// Repeatable says why the same answers may not lead to the same reviews again, if that is so.
+func (g *Game) Repeatable() error {
+	for _, e := range g.settings.Experts {
+		if e.erratic {
+			return fmt.Errorf("expert %s picks different reviews in the same situation; draw with s.Random(), and change no variable outside the function", e.Name)
+		}
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import { showHotel } from "./hotel.js";
 
 const patience = 8000; // for one reply, in milliseconds
 const pollInterval = 10000;
+const doubleTap = 1000;
 
 let state; // the server's last word
 let busy = false;
@@ -95,11 +96,15 @@ function poll() {
 }
 
 // The second half of a double tap must not press whatever the next screen has in that place.
+// It does count if the first half pressed nothing, as when the browser took it for the end of a swipe.
+let pressed = -Infinity;
 document.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest("button")) {
+  if (!event.target.closest("button")) return;
+  if (event.detail > 1 && event.timeStamp - pressed < doubleTap) {
     event.stopPropagation();
     event.preventDefault();
   }
+  pressed = event.timeStamp;
 }, true);
 
 setInterval(poll, pollInterval);

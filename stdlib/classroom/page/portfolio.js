@@ -70,6 +70,8 @@ export function showPortfolio(state, answer) {
     drag(event);
   };
   chart.onpointermove = (event) => chart.hasPointerCapture(event.pointerId) && drag(event);
+  // A quick drag would otherwise end as a fling, and the browser would swallow the next tap.
+  chart.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   chart.onkeydown = (event) => {
     const step = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1, PageUp: 10, PageDown: -10, End: points, Home: -points }[event.key];
     if (event.key === "Enter") find("#confirm").click();
