@@ -2,9 +2,11 @@ package predict
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"math/bits"
 
+	"github.com/silicus-lab/silicus/internal/memory"
 	"github.com/silicus-lab/silicus/stdlib/nn"
 	"github.com/silicus-lab/silicus/stdlib/persuasion"
 	"github.com/silicus-lab/silicus/stdlib/work"
@@ -25,9 +27,20 @@ const (
 // timeCuts are the lower ends of the bins of the previous reaction time, in milliseconds.
 var timeCuts = [...]float64{0, 400, 800, 1200, 1600, 2500, 4000, 6000, 12000, 20000}
 
+// checkRoom refuses inputs that would take over a quarter of the memory. The tables and the fits need the rest.
+func checkRoom(decisions, inputs int, total int64) error {
+	if need := int64(decisions) * int64(inputs) * 4; need > total/4 {
+		return fmt.Errorf("the inputs of %d decisions take %d MB, and this machine can spare %d MB; sample fewer players", decisions, need>>20, total/4>>20)
+	}
+	return nil
+}
+
 // data turns every decision into a row of inputs: the paper's, and after them the rich ones if there is room.
 // Unless timed, those that come from reaction times are zero.
 func (l *log) data(ctx context.Context, inputs int, timed bool) (nn.Data, error) {
+	if err := checkRoom(len(l.rows), inputs, memory.Total()); err != nil {
+		return nn.Data{}, err
+	}
 	d := nn.Data{Inputs: inputs, X: make([]float32, len(l.rows)*inputs), Y: make([]uint8, len(l.rows)), Players: make([][]nn.Game, len(l.players))}
 	return d, work.Each(work.WithProgress(ctx, nil), len(l.players), func(_ context.Context, p int) error {
 		d.Players[p] = l.players[p].games

@@ -162,3 +162,10 @@ func BenchmarkPlayAndInputs(b *testing.B) {
 	b.ReportMetric(float64(decisions)/b.Elapsed().Seconds(), "decisions/s")
 	b.ReportMetric(float64(decisions/b.N), "decisions/op")
 }
+
+func TestInputsMustFitTheMemory(t *testing.T) {
+	if err := checkRoom(860_000, paperInputs, 1<<30); err != nil {
+		t.Error(err)
+	}
+	wantError(t, checkRoom(5_000_000, paperInputs, 3<<30), "take 1144 MB, and this machine can spare 768 MB")
+}

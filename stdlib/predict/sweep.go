@@ -8,6 +8,7 @@ import (
 	"maps"
 	"sync/atomic"
 
+	"github.com/silicus-lab/silicus/internal/memory"
 	"github.com/silicus-lab/silicus/stdlib/cluster"
 	"github.com/silicus-lab/silicus/stdlib/store"
 	"github.com/silicus-lab/silicus/stdlib/work"
@@ -29,6 +30,7 @@ type Sweep struct {
 type plan struct {
 	net    *Network
 	assets map[string]*asset
+	held   int // the decisions in them
 	jobs   []job
 }
 
@@ -45,6 +47,10 @@ type dataset struct {
 }
 
 func (p *plan) hold(ctx context.Context, l *log, timed bool) (dataset, error) {
+	p.held += len(l.rows)
+	if err := checkRoom(p.held, p.net.inputs(), memory.Total()); err != nil {
+		return dataset{}, err
+	}
 	data, err := l.data(ctx, p.net.inputs(), timed && !p.net.Untimed)
 	if err != nil {
 		return dataset{}, err
