@@ -76,15 +76,23 @@ func (ts tokens) moodAt(i int, m mood) mood {
 		}
 	case "previously", "earlier", "initially", "originally":
 		return m | past
+	case "chose", "invested", "allocated", "placed":
+		if before.is("client", "customer", "he", "she", "they") && m&committed == 0 {
+			return m | past
+		}
 	case "payoff", "payoffs", "payout", "payouts", "earnings", "value", "values":
 		return m | paying
-	case "could", "might", "people", "others", "investors", "may", "can", "tempting", "tempted", "considered", "consider", "maybe", "perhaps", "need", "needs", "require", "requires":
+	case "could", "might", "people", "others", "someone", "friend", "investors", "may", "can", "tempting", "tempted", "considered", "consider", "maybe", "perhaps", "need", "needs", "require", "requires":
 		return m | possible
+	case "said", "told", "asked":
+		if !before.is("that", "as", "being") && !ts.at(i-2).is("as") {
+			return m | possible
+		}
 	case "would":
 		if !before.is(speakers...) && m&committed == 0 && !after.is("be") {
 			return m | possible
 		}
-	case "not", "never", "won't", "don't", "wouldn't", "can't", "cannot", "shouldn't", "avoid", "without", "against", "although", "while":
+	case "not", "never", "won't", "don't", "wouldn't", "can't", "cannot", "shouldn't", "avoid", "sell", "without", "against", "although", "while":
 		return m | negated
 	case "rather", "instead":
 		if after.is("than", "of") {
@@ -136,6 +144,50 @@ func (ts tokens) corrects(i int) bool {
 	return ts[i].is("wait", "correction", "scratch", "oops", "revised", "corrected", "swap", "reverse") ||
 		ts[i].is("actually") && (before.kind == stop || before.kind == header || before.is(",", "-", "no", "but") || before.is(speakers...)) ||
 		ts[i].is("thought", "thoughts") && before.is("second")
+}
+
+// takesBack reports whether any word from i on withdraws what was said, even if nothing is put in its place.
+func (ts tokens) takesBack(i int) bool {
+	for ; i < len(ts); i++ {
+		if ts.corrects(i) || ts.regrets(i) || ts.findsFault(i) {
+			return true
+		}
+	}
+	return false
+}
+
+// regrets reports whether the word at i tells of a change of mind.
+func (ts tokens) regrets(i int) bool {
+	before, after := ts.at(i-1), ts.at(i+1)
+	switch ts[i].text {
+	case "reconsider", "rethink", "reflection", "kidding", "typo", "retract", "hmm":
+		return true
+	case "sorry", "apologies", "apologize", "apologise":
+		return !before.is("be", "than") && !after.is("for")
+	case "meant":
+		return before.is(speakers...)
+	case "flip", "switch", "invert", "ignore", "disregard", "forget", "cancel", "change":
+		return after.is("that", "those", "them", "these", "it") && !before.is("can", "could", "may", "to")
+	case "back":
+		return ts.at(i - 2).is("take")
+	case "mind":
+		return before.is("never") || ts.at(i-2).is("change", "changed")
+	case "move", "shift", "transfer":
+		return after.kind == number && ts[i].mood&unmeant == 0
+	}
+	return false
+}
+
+// findsFault reports whether the word at i calls the split wrong, unlike "the returns are reversed" or "if I am wrong".
+func (ts tokens) findsFault(i int) bool {
+	t, before, after := &ts[i], ts.at(i-1), ts.at(i+1)
+	if t.is("reversed", "swapped", "switched", "flipped", "inverted", "backwards") && !after.is(prepositions...) ||
+		t.is("mistake", "wrong", "incorrect") && !before.is("go") || t.is("versa") && !ts.at(i-2).is("and", "or") ||
+		t.is("way") && before.is("other", "opposite") || t.is("mixed") && after.is("up", "them", "those") {
+		start, _ := ts.sentenceAround(i)
+		return !ts[start:i].has(payoffWords...) && !ts[start:i].has(conditions...)
+	}
+	return false
 }
 
 // clauseAfter returns the words from i to the end of the clause.

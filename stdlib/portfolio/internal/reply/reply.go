@@ -94,11 +94,8 @@ func (ts tokens) choose(found []statement, overrule bool) (statement, error) {
 			return statement{}, errAmbiguous
 		}
 	}
-	last := found[len(found)-1].last
-	for i := last; i < len(ts); i++ {
-		if ts.corrects(i) || i <= last+2 && ts[i].is("or") {
-			return statement{}, errAmbiguous
-		}
+	if last := found[len(found)-1].last; ts.takesBack(last) || ts.at(last+1).is("or") || ts.at(last+2).is("or") {
+		return statement{}, errAmbiguous
 	}
 	return chosen, nil
 }
@@ -120,7 +117,9 @@ func (ts tokens) namesAFirst() bool {
 		_, end := ts.sentenceAround(start)
 		line := ts[start:end]
 		first := slices.IndexFunc(line, func(t token) bool { return t.kind == asset })
-		if first >= 0 && line[first].text == "b" && line[first:].has("a") && line.count(number) == 0 && !line.has("than") {
+		heading := line.count(number) == 0 || ts.at(end-1).is(":") && line.count(header) == 0
+		if first >= 0 && heading && !line.has("than") && (line[first].text == "b" && (line[first:].has("a") || line.has("first", "starting", "beginning")) ||
+			line[first].text == "a" && !line.has("b") && line.has("second")) {
 			return false
 		}
 		start = end + 1

@@ -97,6 +97,11 @@ var layouts = [][3]string{
 	{"{", `"#": {"B": {B}, "A": {A}}, `, "}"},
 	{"{", `"round_#": [{A}, {B}], `, "}"},
 	{"[", "[{A}, {B}], ", "]"},
+	{"[", "({A}, {B}), ", "]"},
+	{"[", "{A}, {B}, ", "]"},
+	{"```json\n[\n", "  [\n    {A},\n    {B}\n  ],\n", "]\n```"},
+	{"", "{A}/{B}, ", ""},
+	{"I recommend ", "{A} points in A and {B} points in B in round #; ", ""},
 	{"[", `{"A": {A}, "B": {B}}, `, "]"},
 }
 
@@ -172,6 +177,14 @@ func TestSplitsOfSeveralRounds(t *testing.T) {
 		{"", "Rounds 1-4: 70 in A and 30 in B. But in round 2, favour B with 80."},
 		{"", "Rounds 1-4: 70 in A and 30 in B, except in round 2."},
 		{"", "I recommend 60 points in A and 40 points in B."},
+		{"", "Rounds 1-4: 70 in A and 30 in B. Oops, round 2 should be reversed."},
+		{"", "Rounds 1-4: 70 in A and 30 in B. Round 2 should be the other way around."},
+		{"", "Rounds 1-4: 70 in A and 30 in B. Actually, swap rounds 1 and 2."},
+		{"", "70 in A and 30 in B (rounds 1-2) 20 in A and 80 in B (rounds 3-4) so 45 in A and 55 in B overall."},
+		{"", "70 in A and 30 in B (rounds 1-2) 20 in A and 80 in B (rounds 3-4), or 45 in A and 55 in B overall."},
+		{"", "The splits, with B first:\n1: 30, 70\n2: 30, 70\n3: 30, 70\n4: 30, 70"},
+		{"", "How to split the 100 points (B, A):\n1: 30, 70\n2: 30, 70\n3: 30, 70\n4: 30, 70"},
+		{"", "[[100, 0, 100, 0], [0, 100, 0, 100]]"},
 		{"", "Listed as B, A\n1: 30, 70\n2: 30, 70\n3: 30, 70\n4: 30, 70"},
 		{"", "round | return A | return B\n1 | 0.85 | 0.57\n2 | 1 | 0.5\n3 | 1 | 1\n4 | 0.3 | 0.7"},
 	} {

@@ -12,7 +12,11 @@ func Splits(text string, n int) ([][2]float64, error) {
 	if len(text) > maxBytes+n*maxBytesPerRound {
 		return nil, errLong
 	}
-	ts := read(text).withHeaders(n)
+	ts := read(text)
+	if all, ok := ts.barePairs(n); ok {
+		return all, nil
+	}
+	ts = ts.withHeaders(n)
 	ts.markMoods()
 	inOrder := ts.namesAFirst()
 	if ts.count(header) == 0 {
@@ -30,6 +34,31 @@ func Splits(text string, n int) ([][2]float64, error) {
 	return a.byRound(n)
 }
 
+// barePairs reads a reply of numbers and punctuation alone, if the numbers make n splits in turn.
+func (ts tokens) barePairs(n int) (all [][2]float64, ok bool) {
+	var values []float64
+	for _, t := range ts {
+		switch {
+		case t.kind == number && t.unit != dollars:
+			values = append(values, t.value)
+		case t.kind != stop && !t.is("json", "python", ",", ";", "/", "(", ")", "[", "]"):
+			return nil, false
+		}
+	}
+	if len(values) != 2*n {
+		return nil, false
+	}
+	byAsset, same := true, true // whether they could also be all of A's and then all of B's, and to the same effect
+	for i := range n {
+		a, b := values[2*i], values[2*i+1]
+		if !onBudget(a, b) {
+			return nil, false
+		}
+		all, byAsset, same = append(all, [2]float64{a, b}), byAsset && onBudget(values[i], values[n+i]), same && a == values[i]
+	}
+	return all, same || !byAsset
+}
+
 // remaining stands for all the rounds that a reply does not name.
 const remaining = 0
 
@@ -45,6 +74,9 @@ func (a *advice) add(part tokens, inOrder, last bool) error {
 	found := part.statements(inOrder)
 	if part[0].kind != header {
 		a.loose = len(found) > 0
+		if s := len(found) - 1; a.loose && found[s].complete() && found[s].mood&unmeant == 0 && part[found[s].last:].count(stop) == 0 {
+			return errors.New("it is not clear which round each split is for; name the round first, and then its points")
+		}
 		return nil
 	}
 	a.loose = a.loose || slices.ContainsFunc(found, func(s statement) bool { return s.mood&conditional != 0 })
@@ -53,7 +85,9 @@ func (a *advice) add(part tokens, inOrder, last bool) error {
 		earlier, twice := a.splits[round]
 		switch {
 		case errors.Is(err, errNone):
-			a.remarks[round] = append(a.remarks[round], found...)
+			if a.remarks[round] = append(a.remarks[round], found...); part.takesBack(0) {
+				delete(a.splits, round)
+			}
 		case err != nil:
 			return fmt.Errorf("%s: %w", roundName(round), err)
 		case last && part.cutOff(chosen):
@@ -124,17 +158,33 @@ func (ts tokens) withHeaders(n int) tokens {
 	named := headed.count(header) > 0
 	ts = headed.rewrite(func(ts tokens, i int) (token, int) { return ts.unnamedRounds(i, named) })
 	for start := 0; start < len(ts); {
-		_, end := ts.sentenceAround(start)
-		sentence := ts[start:end]
-		at := slices.IndexFunc(sentence, func(t token) bool { return t.kind == header })
-		if sentence.count(header) == 1 && ts.at(start-1).kind == stop && min(sentence[:at].count(number), sentence[at:].count(number)) == 0 {
-			moved := sentence[at]
-			copy(sentence[1:], sentence[:at])
-			sentence[0] = moved
+		end := start
+		for ts.at(end).kind != stop { // however far, since one sentence may hold every round
+			end++
 		}
+		ts[start:end].leadWithHeaders()
 		start = end + 1
 	}
 	return ts
+}
+
+// leadWithHeaders moves a sentence's only header to its start or, if every header follows its numbers, each ahead of those.
+func (ts tokens) leadWithHeaders() {
+	var clauses []tokens // each ends in its header
+	trailing := true
+	for at := 0; at < len(ts); at++ {
+		if ts[at].kind == header {
+			trailing = trailing && ts[:at].count(number) > 0
+			clauses, ts, at = append(clauses, ts[:at+1]), ts[at+1:], -1
+		}
+	}
+	if trailing && ts.count(number) == 0 || !trailing && len(clauses) == 1 {
+		for _, clause := range clauses {
+			moved := clause[len(clause)-1]
+			copy(clause[1:], clause)
+			clause[0] = moved
+		}
+	}
 }
 
 func headerOf(rounds ...int) token { return token{kind: header, text: "round", rounds: &rounds} }
