@@ -31,7 +31,7 @@ func Given(past *table.Table, n int) (*Clients, error) {
 	var values []float64
 	for subject, rows := range p.subjects.Rows {
 		if n < 0 || n > len(rows) {
-			return nil, fmt.Errorf("subject %s made %d choices, so the first %d cannot be shown", c.ids[subject], len(rows), n)
+			return nil, fmt.Errorf("subject %s made %d choices, so the first %d cannot be shown; show fewer, or leave that subject out with Where", c.ids[subject], len(rows), n)
 		}
 		choices := make([]Choice, n)
 		for i, row := range rows[:n] {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/silicus-lab/silicus/stdlib/lab"
 	"github.com/silicus-lab/silicus/stdlib/revealed"
@@ -110,9 +111,14 @@ func preferences(t *table.Table) (withIDs *table.Table, beta, rho []float64, err
 	if rho, err = numbers(t, "rho"); err != nil {
 		return nil, nil, nil, err
 	}
-	if !t.Has(table.Subject) {
-		t, err = t.With(table.Ints(table.Subject, upTo(t.Len() + 1)[1:]))
+	if t.Has(table.Subject) {
+		return t, beta, rho, nil
 	}
+	ids := []table.Column{table.Ints(table.Subject, upTo(t.Len() + 1)[1:])}
+	if slices.ContainsFunc(t.Origins(), hasSubjects) { // row 3 must not pass for their subject 3
+		ids = append(ids, table.Repeat(table.Source, "", t.Len()))
+	}
+	t, err = t.With(ids...)
 	return t, beta, rho, err
 }
 

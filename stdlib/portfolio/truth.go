@@ -72,6 +72,9 @@ type person struct {
 	supplied bool // the values are the user's own, not the result of any run
 }
 
+// hasSubjects reports whether an origin is a run or a data set, and not a file of the user's own values.
+func hasSubjects(o table.Origin) bool { return o.Game != "" || o.Who != "" }
+
 func peopleOf(t *table.Table) []person {
 	ids, _ := t.Strings(table.Subject)
 	arms, _ := t.Strings(table.Arm)
@@ -80,7 +83,7 @@ func peopleOf(t *table.Table) []person {
 		p, seen := bySource[source]
 		if !seen {
 			origin, _ := t.Origin(source)
-			estimated := origin.Game != "" || origin.Who != "" || t.Has("loss", "identified")
+			estimated := hasSubjects(origin) || t.Has("loss", "identified")
 			p = person{lineage: lineage(t, source), supplied: source == "" || !estimated}
 			bySource[source] = p
 		}

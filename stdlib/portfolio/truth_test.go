@@ -52,6 +52,16 @@ func TestAgainstFollowsStandIns(t *testing.T) {
 	fails(t, err, "made 50 choices")
 }
 
+func TestRowsWithoutIDsAreNotTheSubjectsOfTheSameNumber(t *testing.T) {
+	everyone := fit(play(task(25), maximisers(4, 0.3, 0.8, 5)))
+	some := everyone.Take([]int{3, 1})
+	bare := must(some.Derive(table.Floats("beta", must(some.Floats("beta"))), table.Floats("rho", must(some.Floats("rho")))))
+	fits := fit(play(task(50), must(portfolio.Like(bare, 0))))
+	recovered(t, must(portfolio.Against(fits, bare)))
+	_, err := portfolio.Against(fits, everyone)
+	fails(t, err, "is not subject 1 of")
+}
+
 func TestOwnTrueValues(t *testing.T) {
 	beta, rho := table.Floats("Beta", []float64{0.3, -0.2}), table.Floats("Rho", []float64{0.5, 2})
 	named := must(table.New(table.Texts("id", []string{"ann", "bo"}), beta, rho))
