@@ -81,11 +81,12 @@ func (a *advice) add(part tokens, inOrder, last bool) error {
 	}
 	a.loose = a.loose || slices.ContainsFunc(found, func(s statement) bool { return s.mood&conditional != 0 })
 	chosen, err := part.choose(found, false)
+	withdrawn := err != nil && part.takesBack(0)
 	for _, round := range *part[0].rounds {
 		earlier, twice := a.splits[round]
 		switch {
 		case errors.Is(err, errNone):
-			if a.remarks[round] = append(a.remarks[round], found...); part.takesBack(0) {
+			if a.remarks[round] = append(a.remarks[round], found...); withdrawn {
 				delete(a.splits, round)
 			}
 		case err != nil:
