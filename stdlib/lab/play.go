@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"sync/atomic"
 
+	"github.com/silicus-lab/silicus/internal/memory"
 	"github.com/silicus-lab/silicus/stdlib/random"
 	"github.com/silicus-lab/silicus/stdlib/table"
 	"github.com/silicus-lab/silicus/stdlib/work"
@@ -163,10 +164,24 @@ func Seats(game Game, who Subjects, seed uint64) ([]Seat, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, most := first.Progress(); most*who.N > MaxQuestions {
-		return nil, fmt.Errorf("%d subjects with up to %d questions each pass the limit of %d questions a run", who.N, most, MaxQuestions)
+	return seats, checkSize(who.N, first, memory.Total())
+}
+
+// checkSize refuses n sessions like first if they pass the limit, or would take over a quarter of the memory.
+func checkSize(n int, first Session, total int64) error {
+	const bytesPerSeat, bytesPerRow = 450, 170 // at the peak, as measured on both games
+	_, rows := first.Progress()
+	if s, ok := first.(interface{ MostRows() int }); ok { // an answer may give several rows
+		rows = s.MostRows()
 	}
-	return seats, nil
+	if rows*n > MaxQuestions {
+		return fmt.Errorf("%d subjects with up to %d questions each pass the limit of %d questions a run", n, rows, MaxQuestions)
+	}
+	if each := int64(bytesPerSeat + rows*bytesPerRow); int64(n)*each > total/4 {
+		return fmt.Errorf("%d subjects with up to %d choices each take %d MB, and this machine can spare %d MB; play at most %d subjects",
+			n, rows, int64(n)*each>>20, total/4>>20, total/4/each)
+	}
+	return nil
 }
 
 // Describe returns the origin of a run. Its source depends on everything but the number of

@@ -96,6 +96,9 @@ func (s *session) Progress() (passed, most int) {
 
 func (s *session) Rows() int { return s.rows }
 
+// MostRows counts every round, also where one question covers them all.
+func (s *session) MostRows() int { return len(s.answers) }
+
 func (s *session) View() any { return &s.view }
 
 func (s *session) Skip() {
