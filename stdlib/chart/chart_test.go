@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image/color"
 	"image/png"
+	"io"
 	"math"
 	"os"
 	"os/exec"
@@ -174,4 +175,15 @@ func ExampleMeans() {
 	var svg bytes.Buffer
 	fmt.Println(figure.Panels[0].Y.Label.Text, figure.Encode(&svg, "svg", 0))
 	// Output: Risk aversion ρ <nil>
+}
+
+func BenchmarkPNG(b *testing.B) {
+	for _, rows := range []int{100, 30_000} {
+		f := must(chart.Scatter(data(rows, "A", "B"), "beta", "rho"))
+		b.Run(fmt.Sprint(rows), func(b *testing.B) {
+			for b.Loop() {
+				must(0, f.Encode(io.Discard, "png", chart.ScreenDPI))
+			}
+		})
+	}
 }

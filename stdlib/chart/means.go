@@ -141,7 +141,7 @@ func Lines(t *table.Table, x, y string, by ...string) (Figure, error) {
 		return append(s, point...)
 	})
 	share(panels, xAxis, settle)
-	return l.figure(panels, l.arms.keys(lineDotKey), note), nil
+	return l.figure(panels, append(l.arms.keys(lineDotKey), diagonal(panels, x, y)...), note), nil
 }
 
 // Curve draws accuracy against size, on a logarithmic axis, with bootstrap intervals over the seeds.

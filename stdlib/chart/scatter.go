@@ -23,6 +23,18 @@ func (l layout) clouds(over func(p *plot.Plot, arm int, rows []int)) []*plot.Plo
 	return panels
 }
 
+// diagonal adds the 45° line, and returns its legend, if y should equal x: when one name
+// begins with the other, as rho0 does with rho, or when x is a predicted chance.
+func diagonal(panels []*plot.Plot, x, y string) []Key {
+	if !strings.HasPrefix(x, y) && !strings.HasPrefix(y, x) && x != "predicted" {
+		return nil
+	}
+	for _, p := range panels {
+		p.Add(reference(0, 1))
+	}
+	return []Key{{"45° line", []plot.Thumbnailer{reference(0, 1)}}}
+}
+
 // Scatter draws y against x, with a colour for each arm and a panel for each group.
 func Scatter(t *table.Table, x, y string, by ...string) (Figure, error) {
 	l, err := newLayout(t, []string{y, x}, by)
@@ -33,7 +45,7 @@ func Scatter(t *table.Table, x, y string, by ...string) (Figure, error) {
 }
 
 // Regression draws y against x with each arm's fitted line and confidence band and, for several arms, a panel of
-// their slopes. When one column's name begins with the other's, as rho0 does with rho, it adds the 45° line.
+// their slopes. An estimate against its true value also gets the 45° line.
 func Regression(t *table.Table, x, y string, by ...string) (Figure, error) {
 	l, err := newLayout(t, []string{y, x}, by)
 	if err != nil {
@@ -55,14 +67,7 @@ func Regression(t *table.Table, x, y string, by ...string) (Figure, error) {
 	if err != nil {
 		return Figure{}, err
 	}
-	legend := l.arms.keys(lineDotKey)
-	alike := strings.HasPrefix(x, y) || strings.HasPrefix(y, x)
-	if alike {
-		for _, p := range panels {
-			p.Add(reference(0, 1))
-		}
-		legend = append(legend, Key{"45° line", []plot.Thumbnailer{reference(0, 1)}})
-	}
+	equality := diagonal(panels, x, y)
 	if len(l.arms.names) > 1 {
 		slopes := l.estimatesByArm("Slope on "+strings.Replace(Label(x), "True", "true", 1), func(at float64, rows []int) spans {
 			if fit, err := l.Regress(rows); err == nil {
@@ -70,7 +75,7 @@ func Regression(t *table.Table, x, y string, by ...string) (Figure, error) {
 			}
 			return nil // an arm that this group lacks
 		})
-		if alike {
+		if equality != nil {
 			slopes.Add(reference(1, 0))
 			slopes.Y.Min, slopes.Y.Max = min(slopes.Y.Min, 0), max(slopes.Y.Max, 1)
 		}
@@ -80,5 +85,5 @@ func Regression(t *table.Table, x, y string, by ...string) (Figure, error) {
 		settle(&slopes.Y)
 		panels = append(panels, slopes)
 	}
-	return l.figure(panels, legend, "Least squares with robust 95% confidence intervals."), nil
+	return l.figure(panels, append(l.arms.keys(lineDotKey), equality...), "Least squares with robust 95% confidence intervals."), nil
 }

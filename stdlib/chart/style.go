@@ -74,7 +74,7 @@ func Panel(x, y string) *plot.Plot {
 	p := plot.New()
 	p.X.Label.Text, p.Y.Label.Text = Label(x), Label(y)
 	p.Title.TextStyle.Font, p.Title.Padding = TextStyle(11).Font, 4
-	p.Legend.TextStyle.Font = TextStyle(9).Font
+	p.Legend.TextStyle.Font, p.Legend.Padding = TextStyle(9).Font, 3
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Label.TextStyle.Font, axis.Label.Padding = TextStyle(10.5).Font, 4
 		axis.Tick.Label.Font, axis.Tick.Length, axis.Tick.Marker = TextStyle(9).Font, 4, roundTicks{}
