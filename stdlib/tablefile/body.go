@@ -125,6 +125,7 @@ func (b *body) parse(ctx context.Context, pieces []piece, room int) error {
 func (b *body) parsePiece(p *piece) error {
 	s := scanner{data: p.text, separator: b.separator}
 	p.rows, p.read, p.levels = 0, 0, make([]dictionary, len(b.columns))
+	above := make([][]byte, len(b.columns)) // each text cell of the last row, as the file has it
 	for !s.done() {
 		if p.read++; s.skipBlank() {
 			continue
@@ -139,9 +140,19 @@ func (b *body) parsePiece(p *piece) error {
 					continue
 				}
 			}
+			// Text often repeats from row to row, and then needs no scanning.
+			if same := above[i]; more && len(same) > 0 && bytes.HasPrefix(s.data[s.at:], same) && s.endsCell(s.at+len(same)) {
+				c.codes[row], s.at = c.codes[row-1], s.at+len(same)
+				more = s.next()
+				continue
+			}
 			var text []byte
-			if more {
+			if above[i] = nil; more {
+				start := s.at
 				cell, quoted, err := s.cell()
+				if c.asText {
+					above[i] = s.data[start:s.at]
+				}
 				if err != nil {
 					return err
 				}
