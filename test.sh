@@ -24,15 +24,15 @@ step "Go tests"
 go test -vet=off ./...
 
 step "Jupyter, browser and installation tests"
+# These mostly wait, so the linters run meanwhile.
+report=$(mktemp)
+trap 'rm -f "$report"' EXIT
+nice scripts/lint.sh >"$report" 2>&1 &
+linters=$!
 pytest -q tests
 
 step "Linters"
-files() { git ls-files --cached --others --exclude-standard -- "$@"; }
-go vet ./...
-golangci-lint run --allow-serial-runners
-ruff check .
-ruff format --check .
-files '*.py' ':!tests' ':!*/testdata/*' | xargs mypy
-files '*.sh' .ci/run | xargs shellcheck -x
+wait $linters || { cat "$report" && exit 1; }
+cat "$report"
 
 step "All passed"

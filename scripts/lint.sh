@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Runs every linter. ./test.sh installs them.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source scripts/tools.sh
+
+files() { git ls-files --cached --others --exclude-standard -- "$@"; }
+
+ruff check .
+ruff format --check .
+files '*.py' ':!tests' | xargs mypy
+files '*.sh' .ci/run | xargs shellcheck -x
+for module in $(files go.mod '*/go.mod'); do
+	(cd "$(dirname "$module")" && go vet ./... && golangci-lint run --allow-serial-runners)
+done
+GOARCH=arm64 go vet ./stdlib/nn/vec
