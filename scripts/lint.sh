@@ -8,7 +8,7 @@ files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
 ruff check .
 ruff format --check .
-files '*.py' ':!tests' | xargs mypy
+files '*.py' ':!tests' ':!*/testdata/*' | xargs mypy
 files '*.sh' .ci/run | xargs shellcheck -x
 for module in $(files go.mod '*/go.mod'); do
 	(cd "$(dirname "$module")" && go vet ./... && golangci-lint run --allow-serial-runners)
