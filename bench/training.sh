@@ -61,5 +61,5 @@ row "Sweep of LSTMs, batch 4, on $cores cores" 4x "$cores" \
 for hidden in 32 50 128; do
 	training "LSTM, hidden $hidden, batch 4" "" lstm "$hidden" 4
 done
-row "LSTM, prediction" "" 1 "predictions(trainedLSTM, crowd)" "crowd.Len()" --predict --batch 256
+row "LSTM, prediction" "" 1 "predictions(trainedLSTM, crowd)" "crowd.Len()" --predict --batch 1024
 row "Transformer, prediction" "" 1 "predictions(trainedTransformer, crowd)" "crowd.Len()" --predict --batch 256 --model transformer
