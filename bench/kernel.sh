@@ -3,7 +3,5 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/bench.sh
-scripts/setup/python.sh
-export JUPYTER_DATA_DIR=$scratch
-"$SILICUS" install >/dev/null
+with_jupyter
 python bench/kernel/compare.py

@@ -89,13 +89,9 @@ func (f Figure) encode(w io.Writer, ext string) error {
 
 // plotOfColumns is the function of a word that draws any number of columns.
 func plotOfColumns(draw func(*table.Table, []string, ...string) (chart.Figure, error)) any {
-	return func(t *table.Table, columns ...any) (Figure, error) {
-		names, by, err := columnsAndGroups(columns)
-		if err != nil {
-			return Figure{}, err
-		}
+	return ofColumns(func(t *table.Table, names []string, by ...string) (Figure, error) {
 		return figureOf(draw(t, names, by...))
-	}
+	})
 }
 
 // plotOfPair is the function of a word that draws one column against another.

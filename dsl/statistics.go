@@ -33,14 +33,14 @@ func columnsAndGroups(args []any) (columns, by []string, err error) {
 	return columns, by, nil
 }
 
-// summaryOf is the function of a word that summarises any number of columns.
-func summaryOf(summarise func(*table.Table, []string, ...string) (*table.Table, error)) func(*table.Table, ...any) (*table.Table, error) {
-	return func(t *table.Table, columns ...any) (*table.Table, error) {
+// ofColumns is the function of a word that takes any number of columns.
+func ofColumns[T any](analyse func(*table.Table, []string, ...string) (T, error)) func(*table.Table, ...any) (T, error) {
+	return func(t *table.Table, columns ...any) (result T, err error) {
 		names, by, err := columnsAndGroups(columns)
 		if err != nil {
-			return nil, err
+			return result, err
 		}
-		return summarise(t, names, by...)
+		return analyse(t, names, by...)
 	}
 }
 
@@ -51,19 +51,19 @@ func init() {
 		doc:     "Groups a summary or a figure by a column, as well as by arm.",
 		example: `describe(play(persuasion(), subjects(10, reader())), "went", by("expert"))`,
 	}, word{
-		name: "describe", topic: topic, params: "t columns", options: "by...", fn: summaryOf(stats.Describe),
+		name: "describe", topic: topic, params: "t columns", options: "by...", fn: ofColumns(stats.Describe),
 		doc: "Gives percentiles, mean, standard deviation and count of the named columns, or of every measure, for each arm. " +
 			"Missing values are left out, and estimates that are not identified are included and counted.",
 		example: twoArms + `describe(fits, "beta", "rho")`,
 	}, word{
-		name: "compare", topic: topic, params: "t columns", options: "by...", fn: summaryOf(stats.Compare),
+		name: "compare", topic: topic, params: "t columns", options: "by...", fn: ofColumns(stats.Compare),
 		doc: "Gives the difference in means between each arm and each earlier one, with its 95% interval and p-value. " +
 			"Errors are clustered by subject, and arms that hold the same subjects or clients are compared in pairs.",
 		example: twoArms + `compare(fits, "beta", "rho")`,
 	}, word{
 		name: "regress", topic: topic, params: "t y xs", options: "by...",
 		fn: func(t *table.Table, y string, xs ...any) (*table.Table, error) {
-			return summaryOf(func(t *table.Table, xs []string, by ...string) (*table.Table, error) {
+			return ofColumns(func(t *table.Table, xs []string, by ...string) (*table.Table, error) {
 				return stats.Regress(t, y, xs, by...)
 			})(t, xs...)
 		},

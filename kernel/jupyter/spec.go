@@ -73,10 +73,12 @@ func Register(dir string) error {
 	return errors.Join(os.WriteFile(filepath.Join(dir, "kernel.json"), spec, 0o644), os.WriteFile(filepath.Join(dir, "logo-svg.svg"), logo, 0o644))
 }
 
-// Registered reports whether dir holds a kernel spec.
+// Registered reports whether dir holds a copy of this very program, going by its size and age.
 func Registered(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, "kernel.json"))
-	return err == nil
+	path, _ := os.Executable()
+	self, selfErr := os.Stat(path)
+	copied, err := os.Stat(filepath.Join(dir, executable(kernel.Name)))
+	return selfErr == nil && err == nil && copied.Size() == self.Size() && !copied.ModTime().Before(self.ModTime())
 }
 
 // copySelf renames the copy into place, so that kernels running the old one carry on.
