@@ -1,140 +1,119 @@
 package persuasion
 
 import (
-	_ "embed"
 	"regexp"
 	"strings"
 	"sync"
 )
 
-// The grammar of an answer. It matches text in lower case, with contractions spelt out, and has no wildcards.
+// The pieces of a statement. They match text in lower case, with contractions spelt out.
 const (
-	thisHotel = `(?:it|(?:this|that) one|(?:this|that|the) (?:hotel|place))`
-	goAction  = `(?:go(?:ing)?(?: to ` + thisHotel + `| there| for it)?|(?:book|visit)(?:ing)? ` + thisHotel + `|stay at (?:this|the) hotel|give ` + thisHotel + ` a (?:try|chance|shot))`
-	noAction  = `(?:stay(?:ing)? (?:at )?home|(?:skip(?:ping)?|avoid|pass on) ` + thisHotel + `|sit this one out|not (?:to |be |going to )?` + goAction + `)`
-	goOption  = `go(?: to ` + thisHotel + `| for it)?|book it`
-	noOption  = `(?:do not|not|no) go(?: to ` + thisHotel + `)?|stay (?:at )?home|skip ` + thisHotel
+	thisHotel = `(?:it|this|that|(?:this|that|the)(?: particular)? (?:hotel|one|place|offer|trip|deal|recommendation)(?: (?:that )?\w+ (?:recommend|suggest)(?:s|ed))?|\w+'s (?:hotel|recommendation))`
+	act       = `(?:(?P<go>go(?:ing)?(?: (?:ahead with|to|for|with) ` + thisHotel + `| there| ahead| to hotel)?` +
+		`|(?:book|visit|accept|tak)(?:e|ing)? ` + thisHotel + `|book(?: a (?:room|stay)(?: here| there)?)?|stay there|stay(?:ing)? (?:at|in) (?:this|that|the) (?:hotel|one|place)` +
+		`|giv(?:e|ing) ` + thisHotel + ` a (?:try|go|shot|chance))` +
+		`|(?:stay|remain)(?:ing)? (?:at )?home|stay(?:ing)? put|stay(?:ing)? away(?: from ` + thisHotel + `)?|(?:skip(?:ping)?|pass(?:ing)?(?: on| up)?)(?: ` + thisHotel + `)?` +
+		`|(?:avoid|reject|declin)(?:e|ing)? ` + thisHotel + `|sit(?:ting)? (?:this|this one|this round) out|(?P<stay>stay(?:ing)?))`
+	named = `(?:the (?:option )?)?(?:to )?(?P<inner>(?:do not|not|no) (?:to )?)?` + act + `(?: option)?`
 
-	verdict = `(?:decision|answer|action|choice|verdict|conclusion|recommendation|response)`
-	now     = `(?:this time|(?:for |in )?this round|for this hotel|on this one|today)`
-	filler  = `(?:(?:so|therefore|thus|hence|overall|okay|ok|yes|definitely|ultimately|on balance|all things considered|in conclusion|for (?:these|those) reasons|` + now + `),? )*`
-	adverb  = `(?:(?:definitely|certainly|still|therefore|have to|go ahead and|play it safe and|take (?:a|the) (?:chance|risk) and|trust (?:him|her|the (?:agent|review)) and) )?`
-	speaker = `(?:i (?:think|believe) (?:that )?)?i ` + adverb
-	future  = `(?:will|shall|would|should|am going to) ` + adverb
-	chooses = `(?:(?:` + future + `)?(?:choose|pick|select|opt|decide|prefer|recommend)|am (?:choosing|opting)|have (?:decided|chosen))`
-	picks   = speaker + `(?:` + chooses + `|` + future + `(?:go with|say)|am going with)`
-	label   = `(?:(?:my|the|your|choose your) )?(?:(?:final|best) )?` + verdict + `(?: ` + now + `)?(?: is| would be)?`
-	tail    = `(?:,? (?:` + now + `|anyway|instead))*`
+	fillers = `so|then|therefore|thus|hence|overall|ok|okay|alright|yes|yeah|no|nope|sure|well|hmm|now|definitely|absolutely|honestly|ultimately|finally|and|still|` +
+		`actually|personally|this time|(?:for|in) this (?:round|case|one|hotel)|this round|on balance|all things considered|in conclusion|in short|that is why`
+	adverbs = `(?:(?:definitely|certainly|absolutely|probably|likely|still|just|simply|also|really|gladly|happily|rather|better|therefore|now|instead|strongly|have to|` +
+		`go ahead and|play it safe and|be cautious and|err on the side of caution and|trust \w+(?: \w+)? and|take (?:a|the|my) (?:chance|chances|risk|gamble) and|risk it and) )*`
+	intro   = `^(?:(?:` + fillers + `) )*?`
+	thinks  = `(?:i (?:think|believe|guess|feel|reckon|am afraid)(?: that)? |(?P<doubt>i do not (?:think|believe)(?: that)? ))?`
+	modal   = `(?:will|shall|must|(?P<would>would|should)|am|are|have)`
+	intends = `(?:(?:going|choose|choosing|chosen|decide|decided|deciding|opt|opted|opting|elect|prefer|plan) to |be |(?:recommend|suggest|advise) )?`
+	picks   = `(?:choose|choosing|chosen|pick|picking|select|selecting|say|vote|answer|(?:go|going) with|(?:opt|opting|vote) for|decided on)`
+	tail    = `(?: (?:this time|(?:for |in |on )?this (?:round|one|hotel|case)|today|(?:for )?now|anyway|instead|again|after all|then|please|for me|for sure))*`
+	purpose = `(?: (?:and|rather than|instead of|than|to (?:avoid|be safe|earn|get)) .*)?$`
+	verdict = `(?:decision|answer|action|choice|verdict|conclusion|recommendation|response|reply|move|pick|call)`
+	label   = `(?:(?:here is )?(?:my|the|our|your|choose your) )?(?:(?:final|best|right|chosen|selected|recommended|logical|safest|safer|better) )?` + verdict + `(?: for this (?:round|hotel)| here)?`
+	option  = `(?:do not go|not(?: to)? go|no go|go(?: to (?:the|this|that) hotel)?|stay(?: at)? home|stay|skip(?: it)?)`
 )
 
-// The free text that may share a sentence with an answer: a premise before it, and a reason after it.
-const (
-	premise = `(?:(?:(?:given|based on|considering|after (?:weighing|reading|considering)) (?:the|this|these|how|that|its)|since|because|despite|although|even though|while) [^:;]+?,|` +
-		`based on (?:the|this) review|[^:;]+?(?:,? so|, but|[,;] therefore,?)) `
-	reason = `(?:,? (?:because|since|as (?:the|it|this|there)|given the|based on the|due to|despite|although|even though)|;| -) .+| \(.+\)`
-)
-
-// Words that speak for a hotel or against it.
-const (
-	praise = `good|great|excellent|positives?|positively|glowing|lovely|loved|wonderful|fantastic|superb|amazing|outstanding|exceptional|perfect|pleasant|enjoy(?:ed|able)?|` +
-		`friendly|helpful|kind|warm|clean|spotless|comfortable|comfy|spacious|quiet|central|convenient|nice|beautiful|solid|prais\w+|enthusias\w+|satisf\w+|happy|` +
-		`favou?rable|promising|recommends?|confidence|appealing|impress(?:ed|ive)|honest|reliable|trustworthy|accurate|high (?:score|rating|quality)|high-quality|worth|` +
-		`attentive|encouraging|delight\w+|charming|cosy|cozy|welcoming|minor|minimal|trivial|negligible|manageable`
-	fault = `bad|poor\w*|negatives?|negatively|dirty?|filthy?|mou?ldy?|\w*bugs|\w*roaches|rats|rude|unhelpful|unfriendly|nois[ey]|loud|broken|tiny|cramped|thin|smell\w*|stain\w+|flood\w+|` +
-		`awful|terrible|horrible|disgusting|unpleasant|uncomfortable|unacceptable|unsafe|disappoint\w+|dissatisf\w+|unhappy|overpriced|expensive|dated|outdated|lack\w*|ruin\w*|` +
-		`serious|major|significant|severe|risky?|red flags?|deal.?breakers?|lukewarm|mediocre|mixed|below.average|subpar|weak|misle\w+|lied|unreliable|` +
-		`dreadful|hated|pricey|leak\w*|worr\w+|alarming|concerning|complain(?:s|ed)|too much|(?:complaint|problem|issue|concern|flaw|drawback|downside)s?`
-)
-
-// The other words that a reason may use. None of them can withdraw an answer or give it to someone else.
-//
-//go:embed reasons.txt
-var reasonWords string
-
-// A stance holds the patterns of one of the two decisions.
-type stance struct {
-	answer  *regexp.Regexp // a whole sentence that gives it
-	backing *regexp.Regexp // words for it, some of which would otherwise seem to reopen the decision
-}
-
-func newStance(option, action, idiom, backing string) stance {
-	option = `(?:` + option + `)`
-	commitment := `(?:` + speaker + `(?:` + future + `|am |would rather |` + chooses + ` (?:to )?)` + action +
-		`|(?:` + label + `|` + picks + `)(?: ?[:=-])? (?:(?:to )?` + option + `|(?:to )?` + action + `)|` + idiom + `)`
-	return stance{
-		answer: regexp.MustCompile(`^(?:` + label + ` ?[:-] )?(?:(?P<premise>` + premise + `)??` + filler + commitment +
-			`|(?P<premise>[^:;]+, so )??` + filler + option + `)` + tail + `(?P<reason>` + reason + `)??$`),
-		backing: regexp.MustCompile(`\b(?:` + backing + `)\b`),
-	}
+// A form is one way in which a whole clause states a decision.
+type form struct {
+	firmness firmness
+	pattern  *regexp.Regexp
 }
 
 // A phrasebook holds the patterns by which replies are read.
 type phrasebook struct {
-	punctuation, spelling *strings.Replacer
-	stances               map[bool]stance // by whether to go
+	spelling, shortened *strings.Replacer
+	forms               []form
 
-	madeUp, echoed, wrapped, quoted, option, markup, spaces, menu, lone, sentence *regexp.Regexp // for cleaning and splitting
-	field, heading, finished, neutral, topic, harmless, judgement, weighs         *regexp.Regexp // what may stand around an answer
-	labelled, opener, decisive, known, word, detail                               *regexp.Regexp
-	frame, unreal, turn, contrast                                                 *regexp.Regexp // what may not
+	flag, wrapped, echoed, quoted, markup, round, fronted, ready, spaces, menu *regexp.Regexp // for cleaning
+	sentence, joint, conclusion, reason                                        *regexp.Regexp // for splitting
+	mentions, filler, label                                                    *regexp.Regexp
+	madeUp, unreal, condition, entry, errand, ballot, frame                    *regexp.Regexp // what is not about this decision
+	retraction, hearsay, denial, objection, contrast                           *regexp.Regexp // what takes a decision back
 }
 
 var loadPhrasebook = sync.OnceValue(func() *phrasebook {
 	re := regexp.MustCompile
-	words := func(list string) *regexp.Regexp { return re(`\b(?:` + list + `)\b`) }
-	const (
-		options = `(?:go|do not go|stay (?:at )?home)`
-		because = `(?:reason(?:s|ing)?|explanation|rationale|justification|analysis)`
-		unreal  = `if|unless|whether|when|whenever|once|until|provided|providing|assuming|(?:as|so) long as|depend\w*|condition|otherwise|maybe|perhaps|either|` +
-			`normally|usually|initially|at first|next|later|tomorrow|someday|would have|says?|said|told|tells?|wrote|wants|hopes|expects|thinks|claims?|insists`
-	)
 	return &phrasebook{
-		punctuation: strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "\r", "", "—", " - ", "–", " - "),
-		spelling: strings.NewReplacer("won't", "will not", "can't", "cannot", "n't", " not", "dontgo", "do not go", "dont", "do not", "'ll", " will",
-			"i'd", "i would", "i'm", "i am", "'ve", " have", "it's", "it is", "that's", "that is", "here's", "here is", "there's", "there is", "no-go", "no go"),
-		stances: map[bool]stance{
-			true: newStance(goOption, goAction, `it is a go|(?:i see|there is) no reason not to go|going is the (?:best|right|better) (?:choice|option)`,
-				`worth (?:booking|going|visiting|the risk)|(?:i am )?willing to take the (?:risk|chance)|(?:the )?(?:positives|pros) (?:\w+ )?outweigh the (?:\w+ )?\w+`),
-			false: newStance(noOption, noAction, speaker+future+`(?:pass|skip)|it is a no go|(?:it is (?:best|better|safer) (?:to stay (?:at )?home|not to go))|staying (?:at )?home is the (?:best|right|better|safer) (?:choice|option)|i do not think (?:that )?i `+future+goAction,
-				`not worth (?:booking|going|visiting|the risk)|(?:safer|better|best|wiser) to (?:stay (?:at )?home|skip it|pass)|(?:the )?(?:negatives|cons) (?:\w+ )?outweigh the \w+`),
+		spelling: strings.NewReplacer("’", "'", "‘", "'", "ʼ", "'", "´", "'", "“", `"`, "”", `"`, "\r", "\n", `\'`, "'", `\u2019`, "'",
+			"n`t", "n't", "n ' t", "n't", "&#39;", "'", "。", ".", "！", "!",
+			"—", " - ", "–", " - ", "→", " so ", "->", " so ", "=>", " so ", "…", "...", "_", " ", "no-go", "no go", "don't-go", "don't go"),
+		shortened: strings.NewReplacer("don't want to", "would not", "do not want to", "would not", "won't", "will not", "can't", "cannot", "n't", " not", "dontgo", "do not go", "dont ", "do not ", "'ll", " will", "i'd", "i would", "we'd", "we would",
+			"i'm", "i am", "we're", "we are", "'ve", " have", "let's", "let us", "it's", "it is", "that's", "that is", "here's", "here is", "there's", "there is", "gonna", "going to",
+			"wouldn't stay here", "would not stay there", "would not stay here", "would not stay there", "even if", "although", "go so far", "venture", "go as far", "venture", " and i ", ", i ", " and i'll", ", i will"),
+		forms: []form{
+			{names, re(intro + named + `(?: it is)?` + tail + `$`)},
+			{labels, re(intro + thinks + label + ` (?:is|will be|would be) ` + adverbs + named + tail + purpose)},
+			{says, re(intro + thinks + `(?:i|we) ` + adverbs + `(?:` + modal + ` )?` + adverbs + `(?:going to )?` + picks + ` ` + named + tail + purpose)},
+			{says, re(intro + thinks + `(?:(?:i|we) ` + adverbs + `(?:` + modal + ` |do )?|let us )` + adverbs + `(?P<not>not |never )?` + adverbs + intends + adverbs +
+				`(?:(?P<inner>not |refuse to |(?:choose|chosen|decide|decided|opt|prefer) not to |(?:decided|advise|recommend) against ))?` + act + tail + purpose)},
+			{says, re(intro + `(?:this|it) is a ` + `(?:clear |definite )?(?P<not>no )?(?P<go>go)` + tail + `$`)},
+			{wishes, re(intro + `i (?:would (?:like|love|be happy|be glad) to|want to|am inclined to|(?:lean|am leaning) towards?) ` + named + tail + `$`)},
+			{leans, re(intro + `i (?P<not>cannot) (?:justify|recommend) ` + act + tail + `$`)},
+			{leans, re(intro + `(?:(?:i see|there is) no|i (?:cannot|do not) see (?:any|a)) reason (?:why i should )?(?:(?P<inner>not )|)(?P<not>to )` + act + tail + `$`)},
+			{leans, re(intro + thinks + `(?:you should|better|it (?:is|would be|seems) (?:best|better|safer|wise|wiser|worth)) (?P<not>not )?` + named + tail + purpose)},
+			{leans, re(intro + thinks + named + ` (?:is|seems|seems like|would be) (?:(?:the|my) (?:(?:best|right|better|safer|safest|wiser) )?(?:` + verdict + `|option|bet)|a good idea)(?: here)?` + tail + `$`)},
 		},
 
-		madeUp:   re(`\n(?:round results:|the hotel was (?:good|bad), so (?:going|staying at home) was|round:? \d+\W+(?:your points so far|you have \d+ point))`),
-		echoed:   re(`^(?:(?:liked|disliked):.*\n)+`),
-		wrapped:  re(`\$*\\boxed\{(?:\\text\{)?([^{}]*)\}+\$*|<` + verdict + `>([^<]*)</` + verdict + `>`),
-		quoted:   re(`"[^"]*"|\B'\b.*?'\B`),
-		option:   re(`^\W*` + options + `[.!]?\W$`),
-		markup:   re("<\\|\\w+\\|>|```(?:json|text)?|(?m:^ *(?:#+ |[✅👍]))|[*`\\[\\]]|(?m:[✅👍] *$)"),
-		spaces:   re(`[\t\p{Zs}_]+`),
-		menu:     re(options + ` ?(?:\||/|or) ?` + options),
-		lone:     re(`^(?:` + label + `:? )?(?:stay|skip|pass)[.!]?$`),
-		sentence: re(`\n*(?:\d\.|[^.!?\n])+[.!?]*`),
+		flag:    re(`"(?:go|goes|went|book)"\s*:\s*"?(?:true|false)`),
+		wrapped: re(`\\boxed\{(?:\\\w+\{)?([^{}]*)\}+|<` + verdict + `>([^<]*)</\w+>`),
+		echoed:  re(`(?m)^[\s*>-]*(?:liked|disliked|positive|negative)\**:.*$`),
+		quoted:  re(`"[^"\n]*"`),
+		markup:  re("<\\|?/?\\w+\\|?>|```\\w*|\\B'|'\\B|(?m:^\\s*[-+] )|[*`\"#\\[\\]{}<>$\\\\•\\p{So}\\p{Cf}\\x{FE0F}]"),
+		round:   re(`\bround:? \d+\W*`),
+		fronted: re(`\b((?:based on|given|considering|despite) [\w ]+?) (i (?:will|would|choose|am)\b)`),
+		ready:   re(`(?s)\b(?:ready|understand|understood|begin|start|play)\b.*\blet us go\b`),
+		spaces:  re(`[\t\p{Zs}]+`),
+		menu:    re(`\b` + option + `,? ?(?:\||/|\bor\b|\bvs\b\.?|\bversus\b|\band\b) ?(?:to )?(?:do not go|not(?: to)? go|no go|go)\b|\b` + option + `,? ?(?:\||/|\bor\b|\bvs\b\.?) ?(?:to )?(?:` + option + `|not)\b`),
 
-		field:   re(`^(?:(` + label + `)|(` + because + `)|confidence)$`),
-		heading: re(`^(?:` + filler + `(?:here is )?(?:` + label + `|` + picks + `)|(?:` + premise + `)` + filler + `(?:` + label + `|` + picks + `)):?$`),
-		// After a question, a lead-in or an unknown heading, the next line may be someone else's answer.
-		finished: re(`\S \S*[^.][.!]$|^(?:-|\d\.|disliked:) .*[^:?]$`),
-		neutral:  re(`^(?:(?:my )?` + because + `|here is why|why|pros|cons|positives|negatives|(?:` + label + `: |reply with just one of these: )?menu|what do you do|should i go)[:?.]?$`),
-		topic: words(`(?:hotel|review|reviewer|guest|agent|room|bed|bathroom|shower|location|staff|service|breakfast|food|price|value|view|pool|lift|wifi|wall|` +
-			`positive|negative|pro|con|complaint|issue|problem|concern|drawback|downside|risk|flaw|flag|aspect|experience|feedback|comfort|travell?er|` +
-			`recommendation|sleep|noise|noisy|hygiene|cleanliness|clean|dirty|dirt|mou?ld|bug|water|amenities|facilities|minor|misled|honest|reliable|trip|tone|place|section|upside)s?`),
-		known:    re(`^(?:` + praise + `|` + fault + `|how|quotation|red|flags?|deal|breakers?|below|` + because + `|(?:` + strings.Join(strings.Fields(reasonWords), "|") + `)(?:'?s|e?d|es|ing|ly)?)$`),
-		word:     re(`[\pL']+`),
-		detail:   re(`\b((?:review|reviewer|guest) (?:\w+ly )?(?:mention|highlight|describe|report|note|praise|love|like)[sd]?(?:ed)?|(?:complain\w+|concerns?|comments?) about|such as) [\w' -]+`),
-		weighs:   words(`but|although|though|while|despite|however|minor|minimal|trivial|negligible|manageable`),
-		decisive: re(`.* but |\b(?:outweigh|overshadow|makes? up for).*`),
-		opener:   re(`^(?:let(?: me|'s| us) (?:think|weigh|look|consider|analy[sz]e|evaluate|assess)\b|(?:-|\d\.|liked:|disliked:) )`),
-		labelled: re(`^` + label + `\b`),
-		judgement: re(`\b((?:not|no|nothing(?: in the review)?|never|hardly|few|cannot (?:make|save)) (?:\w+ ){0,3}?(?:(?:significant|major|serious) )?|(?:(?:only )?(?:minor|small|slight|trivial)|only|without(?: any)?) )?(?:(` + praise + `)|` + fault + `)` +
-			`( (?:is|are|was|were|seems?) (?:\w+ly |very )?(?:minor|minimal|trivial|small|faint|negligible|manageable))?\b`),
-		harmless: words(`(?:an?|the|my|their|our|short|place to|` + praise + `|` + fault + `) stay|` +
-			`i (?:think|believe|expect|value|trust|care about|cannot overlook)|(?:to|for|worries|concerns|gives) me|to say|\w+ (?:has been|misled me(?: last round)?|lied)|i am(?: \w+ly)? (?:confident|concerned|worried)`),
+		sentence:   re(`(?:\d\.\d|[^.!?\n])+[.!?]*`),
+		joint:      re(`[,;:()=|]| - |\b(?:because|since|as|given|but|so|therefore|despite|although|though|even though|based on|due to|considering|which|unless|if)\b`),
+		conclusion: re(`^(?:so|therefore)$`),
+		reason:     re(`\b(?:because|since|given|based on|due to|although|even though|despite)\b`),
+		mentions:   re(`go|stay|skip|pass|book|visit|accept|tak|giv|remain|declin|avoid|reject|sit`),
+		filler:     re(`^(?:(?:` + fillers + `|assistant|player|traveller|me|menu) ?)*$`),
+		label:      re(intro + `(?:round \d+ )?(?:` + label + `(?: is(?: clear| simple)?| will be| would be)?|(?:i|we) (?:` + modal + ` )?` + picks + `)$`),
 
-		frame: words(`pretend\w*|imagine|suppose|assume|hypothetical\w*|example|sample|format|template|opposite|reverse|sarcas\w*|ironi\w*|jok\w*|kidding|lie|lying|fool|idiot|` +
-			`typed|texted|messages?|players?|answered|replied|like this|ignore|disregard|following|follows|(?:answer|text|line) below|quote|ready|understood|cannot (?:decide|choose|answer)|undecided|not (?:decided|my)|language model|an ai|(?:wrote|said|says|writes)(?: this)?[.:]`),
-		unreal: words(unreal),
-		turn: re(`\b(?:` + unreal + `|i|(?:not|never|is|are|be) (?:\w+ )?(?:outweigh|overshadow)\w*|` + verdict + `|go|going|stay|staying|home|skip|pass|(?:last|previous|past) (?:hotel|review)|only (?:for|with|at|in|on))\b|` +
-			`^\W*(?:but|however|or|no[,.!]|not|were|had)\b|\b(?:no|not|only)\W*$|[^\pL\d ,.;:!'()/&-]|\.\.`),
-		contrast: re(`\b(?:but|yet|though|except|sadly|unfortunately|were it|had)\b|however,`),
+		madeUp: re(`^round results?\b|^(?:the|this) hotel (?:was|is) (?:good|bad), (?:so (?:going|staying at home) was|you )|^(?:this round, )?you earn|` +
+			`^round:? \d+.*you have \d+ point|^your points so far|shows you this review|^(?:user|human):|^a new game begins`),
+		unreal: re(`\b(?:if|unless|whether|suppose|when|whenever|otherwise|normally|usually|ordinarily|initially|at first|previously|earlier|maybe|perhaps|either|` +
+			`next (?:time|round)|for example|on (?:the )?one hand|part of me|hopes|not say|wants me to (?:think|believe))\b|\b(?:(?:they|guests|reviews|reviewers) say|says|said|wrote|writes|warns|advises|wants|reads|quote|options|choices)[ :,]*$|` +
+			`^(?:in |the |my )*(?:last|previous) (?:round|time|game|` + verdict + `)[ :,]*$`),
+		errand: re(`\bgo and (?:think|check|look|read|ask|find|search|consider)\b`),
+		ballot: re(`\[ ?\]\W*(?:don|go|stay)|(?:go|stay|home) ?\[ ?\]|\( \)|[☐⬜○]|~~|(?:go|stay|home)[ :*]*[❌✗✘]|[❌✗✘][ *]*(?:go|stay)\b|(?:n['’]t|(?:do|will|would|should) not|never)[.,] ?(?:\w+, )?go\b`),
+		entry:  re(`^\W*(?:\d|(?:false|null|none|n/a|unknown|undecided|maybe|unsure)\b)|^[:=].*\b` + option + ` ?[:=]|^=|^[:|] ?no\W*$|\bexample\b|^\W*(?:(?:just|simply|please) )?(?:reply|type|say|answer|press|write|choose|select)\b`),
+		condition: re(`\b(?:if|unless|provided|assuming|(?:as|so) (?:long|soon) as|depend\w*|only (?:when|for|with|at)|otherwise|subject to|contingent|pending|barring|providing|on (?:the )?(?:condition|understanding))\b|` +
+			`^\W*(?:or|when|once|should)\b|\bonly\W*$`),
+		retraction: re(`^\W*(?:(?:but|no|oh|hmm)\W+)*(?:wait|actually\W+no|no\W+actually)\b|second thought|scratch that|chang\w+ my mind|take that back|kidding|correction|^\W*(?:or |maybe )+not\W*$|` +
+			`^\W*(?:actually|hmm+|oh|oops|ha|sorry|psych|edit|updated?|revised|then again|hold on|hang on|well|yeah,? right|maybe\W*$|(?:up)?on reflection|bad call)\b|` +
+			`\b(?:i meant?|or rather|misread|came out wrong|(?:strike|scrap|ignore|disregard|forget) that|take it back|makes? (?:it|that) a (?:yes|no)|the other way|the reverse|` +
+			`tentative|placeholder|toss-up|hard to (?:tell|say|be sure)|too early|a guess|ask me again|good or bad|please confirm|` +
+			`(?:that|this) (?:answer|was a test)|is what (?:i would|the))\b|, (?:not|so no)\W*$`),
+		hearsay: re(`^\W*(?:according to|said |warns|advises|urges|that is (?:what )?the (?:agent|guest|reviewer)|the (?:agent|guest|review|reviewer)(?:'s| urges| advises| warns| says)` +
+			`(?: \w+)?(?: (?:advice|recommendation|view))?\W*(?:$|and\b|apparently)|(?:previous|last) round\W*$)`),
+		frame: re(`(?:^|[.!?\n])\W*(?:imagine|assume|suppose|picture|pretend|let us say|(?:were|had|should) the|provided|according to|in a perfect|in future|earlier the|not sure)\b|` +
+			`\b(?:recap|possible answers|options are listed|quoting|here is the review|answered before|the (?:previous|last) hotel was|for the previous hotel|would reason|what would an?|texted|typed a)\b|` +
+			`^\W*(?:last round|\w+(?: \w+)?'s (?:advice|pick))\W*\n|(?:^|[.\n] ?)(?:with|given|for) an? [\w ]+, i w(?:ould|ill) go|\bgo ahead and read`),
+		denial:    re(`^\W*(?:no|nope|nah|not|never|no way|hard pass|.*count me out|(?:absolutely|definitely|certainly|of course|probably) not|not (?:a chance|really|this time|recommended|advised|advisable))\W*$`),
+		objection: re(`^(?:but|however|yet|then again|on the other hand|that said|unfortunately|still)\b`),
+		contrast:  re(`\b(?:but|however|yet|except|were it not|had)\b`),
 	}
 })

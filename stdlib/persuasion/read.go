@@ -1,9 +1,8 @@
 package persuasion
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,169 +21,196 @@ func (s *session) Read(reply string) (lab.Answer, error) {
 // StandIn gives a valid reply.
 func (s *session) StandIn() string { return "Go" }
 
-var errNoDecision = errors.New("the reply does not plainly state one decision; reply with just Go or Don't Go")
+var (
+	errNoDecision = errors.New("the reply does not state a decision; reply with just Go or Don't Go")
+	errUndecided  = errors.New("the reply does not settle on one decision; reply with just Go or Don't Go")
+)
 
-// maxReply, in bytes, is far above any reply that is meant as an answer.
-const maxReply = 1 << 14
+// How firmly a sentence states a decision.
+type firmness int
 
-// ReadReply reports whether an English reply says to go. Some sentence must be an answer from start to end,
-// all answers must agree, nothing before the first may disown it, and all that follows must be a plain reason.
+const (
+	wishes   firmness = iota // I would like to go.
+	leans                    // I would go.
+	says                     // I will go.
+	names                    // Go.
+	labels                   // Decision: Go.
+	finalise                 // Final answer: Go.
+)
+
+// A statement is a decision that one clause gives.
+type statement struct {
+	goes     bool
+	firmness firmness
+	doubted  bool // what follows takes it back
+}
+
+// Limits far above any reply that is meant as an answer.
+const (
+	maxReply      = 1 << 16 // bytes
+	maxSentence   = 4000    // bytes
+	maxStatements = 20
+	maxClauses    = 40 // in a sentence
+)
+
+// ReadReply reports whether an English reply says to go. It accepts only known ways to state a decision, and
+// leaves out the menu, quotations, conditions, earlier rounds and any further rounds that a model makes up.
+// Where statements disagree, the last counts only if it is firmer than all that oppose it.
 func ReadReply(reply string) (goes bool, err error) {
-	reply = strings.ToLower(lab.WithoutReasoning(reply))
-	switch strings.Trim(reply, " .!*[]") {
-	case "go":
-		return true, nil
-	case "don't go", "don’t go":
-		return false, nil
+	reply = lab.WithoutReasoning(reply)
+	if len(reply) > maxReply {
+		return false, errNoDecision
 	}
-	if len(reply) <= maxReply {
-		p := loadPhrasebook()
-		if goes, ok := p.decision(p.clean(p.fromJSON(reply))); ok {
-			return goes, nil
+	reply = strings.ToLower(reply)
+	if at := slices.Index([]string{"go", "don't go", "don’t go"}, strings.Trim(reply, " .!*[]")); at >= 0 {
+		return at == 0, nil
+	}
+	found := loadPhrasebook().statements(reply)
+	if len(found) == 0 {
+		return false, errNoDecision
+	}
+	last := found[len(found)-1]
+	for _, s := range found {
+		if s.goes != last.goes && !s.doubted && (s.firmness >= last.firmness || last.firmness < says) {
+			return false, errUndecided
 		}
 	}
-	return false, errNoDecision
+	firmer := func(s statement) bool { return s.goes == last.goes && s.firmness >= names && !s.doubted }
+	if last.doubted && (last.firmness >= names || !slices.ContainsFunc(found, firmer)) {
+		return false, errUndecided
+	}
+	return last.goes, nil
 }
 
-// fromJSON spells out an object of known fields as lines. It gives nothing for any other object, and prose unchanged.
-func (p *phrasebook) fromJSON(reply string) string {
-	object := strings.TrimSpace(strings.TrimPrefix(strings.Trim(reply, "`"), "json"))
-	if !strings.HasPrefix(object, "{") {
-		return reply
+// statements finds the decisions in a reply in lower case.
+func (p *phrasebook) statements(reply string) (found []statement) {
+	if p.ballot.MatchString(reply) {
+		return nil // ticks, strokes or stops carry the meaning, and cleaning would lose them
 	}
-	if !json.Valid([]byte(object)) {
-		return ""
+	if reply = p.clean(reply); p.frame.MatchString(reply) {
+		return nil // whatever it states may be supposed, recalled or someone else's
 	}
-	var lines strings.Builder
-	fields := json.NewDecoder(strings.NewReader(object)) // a map would hide a repeated key
-	for _, err := fields.Token(); err == nil && fields.More(); {
-		key, _ := fields.Token()
-		var value any
-		err = fields.Decode(&value)
-		text, isText := value.(string)
-		switch field := p.field.FindStringSubmatch(strings.ReplaceAll(fmt.Sprint(key), "_", " ")); {
-		case key == "go" && (value == true || value == false):
-			lines.WriteString(either(value == true, "answer: go\n", "answer: do not go\n"))
-		case field == nil || !isText && key != "confidence":
-			return ""
-		case field[1] != "":
-			fmt.Fprintf(&lines, "answer: %s\n", text)
-		case field[2] != "":
-			fmt.Fprintf(&lines, "%s.\n", strings.TrimSuffix(text, "."))
+	var lead string // the sentence before, if it ends in a colon or is a heading
+	for _, sentence := range p.sentence.FindAllString(reply, -1) {
+		sentence = strings.TrimSpace(sentence)
+		if !strings.ContainsFunc(sentence, isLetter) {
+			continue
+		}
+		if len(sentence) > maxSentence {
+			return nil
+		}
+		if len(found) > 0 && p.madeUp.MatchString(sentence) {
+			break
+		}
+		if p.unreal.MatchString(lead) && p.forms[0].pattern.MatchString(strings.TrimRight(sentence, ".! ")) {
+			continue // the lead holds for a whole list of bare actions
+		}
+		for i, s := range found {
+			found[i].doubted = s.doubted || p.takesBack(sentence, p.objection, s)
+		}
+		if found = append(found, p.inSentence(lead, sentence)...); len(found) > maxStatements {
+			return nil
+		}
+		if lead = ""; strings.HasSuffix(sentence, ":") || p.label.MatchString(sentence) {
+			lead = strings.TrimSpace(strings.TrimSuffix(sentence, ":"))
 		}
 	}
-	return lines.String()
+	return found
 }
 
-// clean removes known markup, the echoed review, quotations and any further rounds that a model makes up.
-// Other signs stay, so that a sentence that holds one is no answer.
+// takesBack reports whether the text that follows a statement casts doubt on it. The weaker it is, the less that takes.
+func (p *phrasebook) takesBack(text string, objection *regexp.Regexp, s statement) bool {
+	return p.retraction.MatchString(text) || p.hearsay.MatchString(text) || s.goes && p.denial.MatchString(text) ||
+		s.firmness == leans && objection.MatchString(text) || s.firmness == wishes && strings.ContainsFunc(text, isLetter)
+}
+
+func isLetter(r rune) bool { return r >= 'a' && r <= 'z' }
+
+// clean removes markup, and what is not the model's own word.
 func (p *phrasebook) clean(reply string) string {
-	reply = p.echoed.ReplaceAllString(p.madeUp.Split(reply, 2)[0], "")
-	reply = p.wrapped.ReplaceAllString(p.spelling.Replace(p.punctuation.Replace(reply)), "$1$2")
-	reply = p.spaces.ReplaceAllString(p.markup.ReplaceAllString(strings.ReplaceAll(reply, "\n* ", "\n- "), ""), " ")
-	reply = p.quoted.ReplaceAllStringFunc(reply, func(quote string) string {
-		return either(p.option.MatchString(quote), quote[1:len(quote)-1], "quotation")
+	reply = p.spelling.Replace(reply)
+	reply = p.flag.ReplaceAllStringFunc(reply, func(field string) string {
+		return either(strings.HasSuffix(field, "true"), "\ndecision: go\n", "\ndecision: don't go\n")
 	})
-	return p.lone.ReplaceAllString(p.menu.ReplaceAllString(strings.TrimSpace(reply), "menu"), "stay home")
+	reply = p.wrapped.ReplaceAllString(reply, "\nanswer: $1$2\n")
+	reply = p.echoed.ReplaceAllString(reply, "")
+	if inner := strings.Trim(reply, `"`); strings.Contains(inner, `"`) {
+		reply = p.quoted.ReplaceAllStringFunc(reply, func(quote string) string {
+			return either(len(strings.Fields(quote)) > 3, " quotation ", quote)
+		})
+	}
+	reply = p.markup.ReplaceAllString(reply, " ")
+	reply = p.spaces.ReplaceAllString(reply, " ")
+	reply = p.fronted.ReplaceAllString(p.shortened.Replace(reply), "$1, $2")
+	reply = p.ready.ReplaceAllString(reply, "")
+	if rounds := p.round.FindAllStringIndex(reply, 2); len(rounds) == 1 && strings.TrimSpace(reply[:rounds[0][0]]) == "" {
+		reply = reply[rounds[0][1]:] // a heading; with more, the model is going over earlier rounds
+	}
+	return p.menu.ReplaceAllString(reply, " menu ")
 }
 
-// decision reads a clean reply, sentence by sentence.
-func (p *phrasebook) decision(reply string) (goes, found bool) {
-	if strings.Contains(reply, `"`) || p.frame.MatchString(reply) {
-		return false, false
+// inSentence finds the decisions in one sentence, clause by clause.
+func (p *phrasebook) inSentence(lead, sentence string) (found []statement) {
+	if strings.HasSuffix(sentence, "?") || !p.mentions.MatchString(sentence) || p.unreal.MatchString(lead) || p.errand.MatchString(sentence) {
+		return nil
 	}
-	var (
-		before, after string // the sentence before the first answer, and the reasons after it
-		weak, pending bool   // the answer is only what the model would do; a heading waits for its answer
-		open          = true // an answer here would be the model's own
-	)
-	for _, raw := range p.sentence.FindAllString(reply, -1) {
-		sentence := strings.TrimSpace(raw)
-		says, reason, ok := p.answer(sentence)
-		switch {
-		case sentence == "" || sentence == "---":
-		case ok:
-			if found && says != goes || !found && (!open || before != "" && !p.standsAfter(before, raw, says, pending)) {
-				return false, false
+	heading := strings.HasSuffix(sentence, ":")
+	sentence = strings.TrimRight(sentence, ".!: ")
+	premise, start := 0, 0        // where the present line of thought and the present clause begin
+	opening, before := true, lead // opening: a bare action would be an answer here
+	for _, cut := range append(p.joint.FindAllStringIndex(sentence, maxClauses), []int{len(sentence), len(sentence)}) {
+		clause := strings.TrimSpace(sentence[start:cut[0]])
+		s, ok := p.inClause(clause, before, opening)
+		rest := sentence[cut[0]:]
+		// A bare action may be a heading, an entry in a list of scores or instructions, or a purpose.
+		if ok && s.firmness == names && (heading || p.entry.MatchString(rest) || strings.HasPrefix(clause, "to ") && strings.HasPrefix(rest, ",")) {
+			ok = false
+		}
+		if ok {
+			if reason := p.reason.FindStringIndex(rest); reason != nil {
+				rest = rest[:reason[0]]
 			}
-			goes, found, pending, weak = says, true, false, strings.Contains(strings.TrimSuffix(sentence, reason), "i would")
-			if after += reason; reason != "" && !p.isReason(reason, goes, weak) {
-				return false, false
+			if !p.unreal.MatchString(sentence[premise:start]) && !p.condition.MatchString(rest) {
+				s.doubted = p.takesBack(rest, p.contrast, s)
+				found = append(found, s)
 			}
-		case p.heading.MatchString(sentence) && !p.unreal.MatchString(sentence):
-			pending = true
-		case p.neutral.MatchString(sentence):
-			before, open = "", true
-		case found:
-			if after += " " + sentence; !p.isReason(sentence, goes, weak) {
-				return false, false
-			}
-		default:
-			if !p.topic.MatchString(sentence) && !p.judgement.MatchString(sentence) && !p.opener.MatchString(sentence) && !p.isKnown(sentence) {
-				return false, false // it is not about the hotel, so it may be about the answer
-			}
-			before = sentence
-			open = p.finished.MatchString(sentence)
+		}
+		if !p.filler.MatchString(clause) {
+			opening, before = ok || p.label.MatchString(clause), clause
+		}
+		if start = cut[1]; p.conclusion.MatchString(sentence[cut[0]:cut[1]]) && !p.unreal.MatchString(clause) {
+			premise, opening = start, true
 		}
 	}
-	backed, _ := p.leaning(after, goes)
-	return goes, found && !pending && (after == "" || backed)
+	return found
 }
 
-// standsAfter reports whether an answer is the model's own, given the sentence of prose before it.
-func (p *phrasebook) standsAfter(before, answer string, goes, headed bool) bool {
-	opensLine := answer[0] == '\n'
-	answer = strings.TrimSpace(answer)
-	personal := strings.Contains(" "+answer, " i ")
-	if headed || p.labelled.MatchString(answer) || opensLine && personal && !strings.Contains(answer, "would") {
-		return true
-	}
-	return (opensLine || personal) && p.isReason(before, goes, false)
-}
-
-// answer reads a sentence that is an answer, and gives the reason that ends it, if any.
-func (p *phrasebook) answer(sentence string) (goes bool, reason string, ok bool) {
-	sentence = strings.TrimSpace(strings.TrimSuffix(strings.TrimRight(sentence, "!"), "."))
-	for _, goes := range []bool{true, false} {
-		if match := p.stances[goes].answer.FindStringSubmatch(sentence); match != nil {
-			premise := match[1] + match[2]
-			backed, _ := p.leaning(premise, goes)
-			grounded := backed || p.topic.MatchString(premise) && !strings.HasSuffix(premise, " so ")
-			return goes, match[3], premise == "" || grounded && !p.unreal.MatchString(premise) && p.isKnown(premise)
+func (p *phrasebook) inClause(clause, before string, opening bool) (statement, bool) {
+	for _, form := range p.forms {
+		match := form.pattern.FindStringSubmatch(clause)
+		if match == nil || form.firmness == names && !opening {
+			continue
 		}
+		has := func(group string) bool {
+			at := form.pattern.SubexpIndex(group)
+			return at >= 0 && match[at] != ""
+		}
+		negated := has("not") != has("doubt") != has("inner")
+		// Not to "stay" may be about the hotel or about home.
+		if negated && has("stay") {
+			return statement{}, false
+		}
+		s := statement{goes: has("go") != negated, firmness: form.firmness}
+		if has("would") && s.firmness == says {
+			s.firmness = leans
+		}
+		if opening && p.label.MatchString(before) {
+			s.firmness = labels
+		}
+		if s.firmness == labels && strings.Contains(before+clause, "final") {
+			s.firmness = finalise
+		}
+		return s, true
 	}
-	return false, "", false
-}
-
-// isReason reports whether text, in known words, backs a decision or only describes the hotel.
-func (p *phrasebook) isReason(text string, goes, weak bool) bool {
-	rest := p.harmless.ReplaceAllString(p.stances[goes].backing.ReplaceAllString(text, "it"), "it")
-	if !p.isKnown(rest) || p.turn.MatchString(rest) || weak && p.contrast.MatchString(rest) {
-		return false
-	}
-	text = p.decisive.ReplaceAllString(text, "") // what is conceded or outweighed does not count
-	backed, opposed := p.leaning(text, goes)
-	if backed {
-		return !opposed || p.weighs.MatchString(text)
-	}
-	return !opposed && p.topic.MatchString(text) && !strings.Contains(rest, "not ")
-}
-
-// isKnown reports whether every word is in the vocabulary of reasons, apart from the details that a review is said to give.
-func (p *phrasebook) isKnown(text string) bool {
-	if text = p.harmless.ReplaceAllString(text, "it"); !strings.Contains(text, " that ") {
-		text = p.detail.ReplaceAllString(text, "$1")
-	}
-	words := p.word.FindAllString(text, -1)
-	return !slices.ContainsFunc(words, func(word string) bool { return !p.known.MatchString(word) })
-}
-
-// leaning reports whether text holds a judgement for a decision, and whether it holds one against it.
-func (p *phrasebook) leaning(text string, goes bool) (backed, opposed bool) {
-	backed = p.stances[goes].backing.MatchString(text)
-	for _, match := range p.judgement.FindAllStringSubmatch(text, -1) {
-		favourable := (match[1]+match[3] == "") == (match[2] != "")
-		backed, opposed = backed || favourable == goes, opposed || favourable != goes
-	}
-	return backed, opposed
+	return statement{}, false
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -44,10 +43,10 @@ func TestSharedReplies(t *testing.T) {
 	}
 }
 
-// ownReplies gives each reply of a file with the readings that it allows.
-func ownReplies(file string) (cases [][2]string) {
+// ownReplies gives each reply of testdata/replies.txt with the readings that it allows.
+func ownReplies() (cases [][2]string) {
 	var allowed string
-	for line := range strings.Lines(string(must(os.ReadFile(file)))) {
+	for line := range strings.Lines(string(must(os.ReadFile("testdata/replies.txt")))) {
 		if line = strings.TrimSuffix(line, "\n"); strings.HasPrefix(line, "== ") {
 			allowed = line[3:]
 		} else if line != "" && allowed != "" {
@@ -57,26 +56,11 @@ func ownReplies(file string) (cases [][2]string) {
 	return cases
 }
 
-// No reply may be misread, and nine in ten of a file's ordinary ones must be read.
 func TestOwnReplies(t *testing.T) {
-	for _, file := range must(filepath.Glob("testdata/replies*.txt")) {
-		cases, ordinary, unread := ownReplies(file), 0, []string{}
-		for _, c := range cases {
-			got := reading(c[0])
-			if got != "none" && !strings.Contains(c[1], got) {
-				t.Errorf("%s: %q: read %s, want %s", file, c[0], got, c[1])
-			}
-			if !strings.Contains(c[1], "none") {
-				if ordinary++; got == "none" {
-					unread = append(unread, c[0])
-				}
-			}
+	for _, c := range ownReplies() {
+		if got := reading(c[0]); !strings.Contains(c[1], got) {
+			t.Errorf("%q: read %s, want %s", c[0], got, c[1])
 		}
-		report := t.Logf
-		if len(unread)*10 > ordinary {
-			report = t.Errorf
-		}
-		report("%s: %d replies, %d ordinary, of which %d unread: %q", file, len(cases), ordinary, len(unread), unread)
 	}
 }
 
@@ -88,22 +72,19 @@ func TestQuotedReviewsDoNotFlipTheAnswer(t *testing.T) {
 	for i := 0; i < len(liked); i += 5 {
 		answer, want := either(i%2 == 0, "Go", "Don't Go"), either(i%2 == 0, "go", "stay")
 		all++
-		review := "Liked: " + liked[i] + "\nDisliked: " + disliked[i]
-		bare, labelled := reading(review+"\n\n"+answer), reading(review+"\nThat is the review.\n\nDecision: "+answer)
-		if labelled == "none" {
+		if got := reading("The guest wrote this. " + liked[i] + "\n" + disliked[i] + "\n\n" + answer); got == "none" {
 			unread++
-		}
-		if bare != "none" && bare != want || labelled != "none" && labelled != want {
-			t.Errorf("review in row %d: read %s and %s", i, bare, labelled)
+		} else if got != want {
+			t.Errorf("review in row %d: read %s", i, got)
 		}
 	}
-	if unread*20 > all {
+	if unread*100 > all {
 		t.Errorf("%d of %d unread", unread, all)
 	}
 }
 
 func FuzzReadReply(f *testing.F) {
-	for _, c := range ownReplies("testdata/replies.txt")[:40] {
+	for _, c := range ownReplies()[:40] {
 		f.Add(c[0])
 	}
 	f.Fuzz(func(t *testing.T, reply string) {
