@@ -48,9 +48,16 @@ load(file, column("subject", "id"))`,
 }
 
 func (c *cell) dataset(name string) (*table.Table, error) {
+	if t, read := c.datasets.Load(name); read {
+		return t.(*table.Table), nil
+	}
 	ctx, done := c.progress("dataset")
 	defer done()
-	return dataset.Load(ctx, name)
+	t, err := dataset.Load(ctx, name)
+	if err == nil {
+		c.datasets.Store(name, t)
+	}
+	return t, err
 }
 
 // expandHome reads a leading ~ as a shell does.

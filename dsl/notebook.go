@@ -35,6 +35,8 @@ type Notebook struct {
 	mu      sync.Mutex
 	running *cell
 	opened  *store.Store
+
+	datasets sync.Map // by name; each is pinned by its hash, so it is read once
 }
 
 // New returns a notebook whose words run on host.

@@ -126,6 +126,22 @@ func TestPercentileHasItsShareOnEachSide(t *testing.T) {
 	})
 }
 
+func TestPercentilesEqualThoseOfTheSortedValues(t *testing.T) {
+	for seed := range uint64(300) {
+		rng := random.Stream(seed)
+		values, distinct := make([]float64, 1+rng.IntN(2000)), 1<<rng.IntN(14)
+		for i := range values {
+			values[i] = float64(rng.IntN(distinct))
+		}
+		sorted, ps := slices.Sorted(slices.Values(values)), []float64{0, 5, 25, 50, 75, 95, 100}
+		for i, got := range stats.Percentiles(values, ps...) {
+			if want := stats.Percentile(sorted, ps[i]); got != want {
+				t.Fatalf("seed %d: percentile %v is %v, want %v", seed, ps[i], got, want)
+			}
+		}
+	}
+}
+
 func TestBootstrapIsNearTheNormalInterval(t *testing.T) {
 	values := slices.Repeat([]float64{0, 1}, 200)
 	if low, high := stats.Bootstrap(values, random.Stream(1)); math.Abs(low-0.451) > 0.006 || math.Abs(high-0.549) > 0.006 {

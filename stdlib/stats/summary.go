@@ -93,7 +93,7 @@ func fromInfluence(value float64, u []float64) Estimate {
 
 // average is exact for equal values, so that they have no spread at all.
 func average(values []float64) float64 {
-	if len(values) > 0 && slices.Min(values) == slices.Max(values) {
+	if len(values) > 0 && !slices.ContainsFunc(values, func(v float64) bool { return v != values[0] }) {
 		return values[0]
 	}
 	return stat.Mean(values, nil)

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/silicus-lab/silicus/stdlib/table"
 )
 
@@ -69,13 +67,15 @@ func Describe(t *table.Table, columns []string, by ...string) (*table.Table, err
 		}
 		for j, name := range f.Names {
 			v := f.Sample(j, rows).Values
-			slices.Sort(v)
-			sd := math.NaN()
+			mean, sd := average(v), math.NaN()
 			if len(v) > 1 {
-				sd = math.Sqrt(stat.MomentAbout(2, v, average(v), nil) * float64(len(v)) / float64(len(v)-1))
+				squares := 0.0
+				for _, x := range v {
+					squares += (x - mean) * (x - mean)
+				}
+				sd = math.Sqrt(squares / float64(len(v)-1))
 			}
-			r.add(i, []string{name}, Percentile(v, 5), Percentile(v, 25), Percentile(v, 50), Percentile(v, 75), Percentile(v, 95),
-				average(v), sd, float64(len(v)), unidentified)
+			r.add(i, []string{name}, append(Percentiles(v, 5, 25, 50, 75, 95), mean, sd, float64(len(v)), unidentified)...)
 		}
 	}
 	return r.table(groups.Keys, "variable", "p5 p25 p50 p75 p95 mean sd", counts)
